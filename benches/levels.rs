@@ -7,8 +7,7 @@ use queens::{Kernel, LevelStats};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut args = std::env::args().skip(1).filter(|arg| arg != "--bench");
     let n = args.next().map_or(Ok(20), |n| n.parse())?;
-    let named = |name: String| Kernel::ALL.iter().copied().find(|kernel| kernel.name() == name);
-    let kernel = args.next().map(|name| named(name).ok_or("no such kernel")).transpose()?;
+    let kernel = args.next().map(|name| name.parse::<Kernel>()).transpose()?;
     let levels = LevelStats::measure(n, kernel)?;
 
     println!("| Black queens | Cells | Pairs | Matches | Loads | Seconds | Set-up | Chain |");

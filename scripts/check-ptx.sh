@@ -3,10 +3,10 @@
 # each generation of GPU: for Hopper, without spilling registers. With --write, replaces the PTX
 # first. It needs no GPU. It installs its compiler with micromamba, once.
 set -euo pipefail
-cd "$(dirname "$0")/../src/split/cuda/kernels"
+cd "$(dirname "$0")/../crates/count/src/split/cuda/kernels"
 
 # The compiler's version decides the oldest driver that can load the PTX: OLDEST_DRIVER in
-# src/split/cuda/driver.rs. The first architecture is OLDEST_CAPABILITY there.
+# crates/count/src/split/cuda/driver.rs. The first architecture is OLDEST_CAPABILITY there.
 version=12.0.76
 architectures=(75 80 86 89)
 toolkit=${XDG_CACHE_HOME:-$HOME/.cache}/queens/cuda-$version

@@ -13,5 +13,5 @@ export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUSTFLAGS="-D warnings"
 export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
 
-cargo test --locked --lib --no-default-features -- simd:: dfs:: split:: list::
+cargo test --locked --lib --package queens-count -- simd:: dfs:: variant:: split:: list::
 echo "NEON: passed"

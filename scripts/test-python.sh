@@ -20,10 +20,9 @@ ruff check --no-cache
 mypy --cache-dir "$work/mypy"
 
 # The library is compiled once more, without the command's features. The tests count only small
-# boards, so this is the level at which building and testing together take least time.
-export CARGO_PROFILE_DEV_OPT_LEVEL=0
+# boards, so building and testing together take least time without optimisation.
 cargo clippy --locked -- -D warnings
 rm -rf "$work/wheel"
-maturin build --quiet --profile dev --out "$work/wheel"
+maturin build --quiet --profile unoptimised --out "$work/wheel"
 pip install --quiet --disable-pip-version-check --force-reinstall "$work"/wheel/queens-*-abi3-*.whl
 PYTHONDONTWRITEBYTECODE=1 pytest --quiet -p no:cacheprovider "$@"

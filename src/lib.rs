@@ -6,99 +6,81 @@
 //! # Ok::<(), queens::Error>(())
 //! ```
 //!
-//! [`Counter`] has the options, a progress callback and cancellation. [`solutions`] gives the boards
-//! themselves. The library never prints.
+//! A [`Problem`] says what is asked: a size, and perhaps a position or the rules of a [`variant`].
+//! A [`Counter`] counts its solutions, with options, progress and cancellation, and a [`Lister`](board::Lister) gives
+//! the boards themselves. The library never prints.
+//!
+//! ```
+//! use queens::board::{Position, Square};
+//!
+//! let nauck = Position::empty(8)?
+//!     .with_queen(Square::from_chess("b4", 8)?)?
+//!     .with_queen(Square::from_chess("d5", 8)?)?;
+//! assert_eq!(queens::Counter::new(nauck).run()?.solutions, 2);
+//! # Ok::<(), queens::Error>(())
+//! ```
 //!
 //! # Features
 //!
-//! All are on by default. With `default-features = false` the library has none of their crates.
+//! All are on by default. With `default-features = false`, only the model and the counter are compiled.
 //!
 //! | Feature | Gives |
 //! |---|---|
-//! | `apply` | Labelings of digraphs, hiding a message in a picture, and `latin` |
+//! | `apply` | Labelings of digraphs, and hiding a message in a picture |
 //! | `cli` | The `queens` command |
 //! | `cuda` | Counting on NVIDIA GPUs |
-//! | `latin` | Estimates of the number of Latin squares, with no further crate |
-//! | `serde` | `Serialize` for counts and projections, `Deserialize` too for boards, problems and options, and the reading of JSON |
+//! | `read` | Reading boards and positions from text |
+//! | `serde` | `Serialize` for results, and `Deserialize` too for boards, problems and options |
+//! | `solve` | The ways to find one solution |
+//! | `study` | Estimates, row orders, the search tree's profile, and the benchmark |
+
+#![forbid(unsafe_code)]
 
 #[cfg(feature = "apply")]
-pub mod apply;
-pub mod bench;
-mod bits;
-#[path = "board/mod.rs"]
-mod boards;
-pub mod checkpoint;
-mod control;
-mod count;
-mod dfs;
-mod error;
-mod limits;
-mod list;
-mod machine;
-mod problem;
-mod random;
-mod run;
-#[cfg(feature = "serde")]
-mod serial;
-mod simd;
-pub mod solve;
-mod split;
-pub mod study;
-#[path = "variant/mod.rs"]
-mod variants;
-
-#[cfg(test)]
-#[path = "../tests/common/reference.rs"]
-mod reference;
-#[cfg(test)]
-#[path = "../tests/common/seeded.rs"]
-mod seeded;
-
-pub use control::{Cancel, Progress};
-pub use count::{Count, Counter, Partial, Partials, Projection, Symmetric};
-pub use error::Error;
-pub use limits::{MAX_N, MAX_THREADS};
-pub use list::{Census, Coverage, Solutions, solutions};
-pub use machine::Machine;
-pub use problem::{Confirmation, Engine, Problem, Published, Verdict};
-pub use simd::Kernel;
+#[doc(inline)]
+pub use queens_apply as apply;
+pub use queens_board::Problem;
 #[cfg(feature = "stats")]
-pub use split::LevelStats;
-pub use split::{Device, Gpu};
+pub use queens_count::LevelStats;
+pub use queens_count::{
+    Cancel, Census, Confirmation, Count, Counter, Coverage, Device, Engine, Error, Gpu, Kernel,
+    MAX_CUBE_N, MAX_N, MAX_THREADS, Machine, Partial, Partials, Progress, Projection, Published,
+    Solutions, Symmetric, Verdict, checkpoint, count, disk, solutions,
+};
+#[cfg(feature = "solve")]
+#[doc(inline)]
+pub use queens_solve as solve;
+#[cfg(feature = "study")]
+#[doc(inline)]
+pub use queens_study::{self as study, bench};
 
-/// Boards: read, check, turn and write them, list them all, or find one.
+/// Boards and positions: read, check, turn and write them, or list them all.
 ///
 /// Rows and columns count from 0 at the top left.
 ///
 /// ```
 /// use queens::board::{Board, Symmetry};
 ///
-/// let board: Board = "2 4 1 3".parse()?;
+/// let board = Board::new([1, 3, 0, 2])?;
 /// assert!(board.is_solution());
-/// assert_eq!(board.image(Symmetry::MirrorLeftRight).unwrap().columns(), [2, 0, 3, 1]);
+/// assert_eq!(board.image(Symmetry::MIRROR_LEFT_RIGHT).unwrap().columns(), [2, 0, 3, 1]);
 /// # Ok::<(), queens::Error>(())
 /// ```
 pub mod board {
-    // Listing and solving are built on the engines, and those on boards, so they meet only here.
-    pub use crate::boards::*;
-    pub use crate::list::Lister;
-    pub use crate::solve;
+    pub use queens_board::*;
+    pub use queens_count::{Lister, fault};
 }
 
 /// The variants: tori, superqueens, k queens, rectangles, symmetric solutions and cubes.
 ///
-/// Give a [`Variant`](variant::Variant) to [`Counter::variant`] to count or list its solutions.
+/// ```
+/// use queens::variant::Variant;
+/// use queens::{Counter, Problem};
+///
+/// let torus = Problem::new(13).with_variant(Variant::default().toroidal(true));
+/// assert_eq!(Counter::new(torus).run()?.solutions, 4524);
+/// # Ok::<(), queens::Error>(())
+/// ```
 pub mod variant {
-    pub use crate::list::Placements;
-    pub use crate::solve::variant::{Answer, Finding, solve};
-    pub use crate::variants::{Flaw, MAX_CUBE_N, Piece, Placement, Shape, Spot, Turn, Variant};
-}
-
-/// Counts the solutions for an n × n board, on all cores, by the fastest engine.
-///
-/// # Errors
-///
-/// Fails if `n` is above [`MAX_N`], or if the threads cannot be started.
-pub fn count(n: u32) -> Result<u128, Error> {
-    Ok(Counter::new(n).run()?.solutions)
+    pub use queens_board::{Piece, Shape, Turn, Variant};
 }

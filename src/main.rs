@@ -1,5 +1,8 @@
 //! The `queens` command.
 
+// The allocator alone needs it.
+#![deny(unsafe_code)]
+
 mod cli;
 
 fn main() -> std::process::ExitCode {

@@ -11,14 +11,10 @@ use crate::failure::Result;
 use crate::options::Options;
 use crate::task::{Callback, Task};
 
-const PARTIALS: [(&str, Partials); 2] =
-    [("first-row", Partials::FirstRow), ("black-queens", Partials::BlackQueens)];
-
 /// The count, and its parts.
 #[pyfunction]
 pub fn count<'py>(options: Options<'py>, progress: Callback<'py>) -> Result<(u128, Vec<u128>)> {
-    let partials = options.choice("partials", &PARTIALS, |(name, _)| name)?;
-    let counter = options.counter()?.partials(partials.map(|(_, partials)| partials));
+    let counter = options.counter()?.partials(options.named::<Partials>("partials")?);
     let checkpoint: Option<PathBuf> = options.get("checkpoint")?;
     let task = Task::new(options.py(), progress);
     let task = if checkpoint.is_some() { task.always_waited_for() } else { task };

@@ -27,6 +27,12 @@ impl From<Error> for Failure {
     }
 }
 
+impl From<queens::board::Error> for Failure {
+    fn from(error: queens::board::Error) -> Self {
+        invalid(error.to_string())
+    }
+}
+
 impl From<PyErr> for Failure {
     fn from(error: PyErr) -> Self {
         Self(error)

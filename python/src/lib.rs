@@ -3,6 +3,8 @@
 //! That package checks the type and the range of each argument, and passes them on as `options`.
 //! Each long job runs as a `task`, which Ctrl-C can stop.
 
+#![forbid(unsafe_code)]
+
 mod boards;
 mod counts;
 mod failure;

@@ -7,8 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use queens::board::Lister;
-use queens::variant::Shape;
-use queens::{Cancel, Counter, Error, Published};
+use queens::{Cancel, Error, Published};
 
 use crate::boards::Found;
 use crate::failure::{Result, invalid};
@@ -20,59 +19,20 @@ const AHEAD: usize = 1024;
 
 type Outcome<T> = std::result::Result<T, Error>;
 
-#[derive(Clone)]
-struct Request {
-    source: Source,
-    limit: Option<u64>,
-}
-
-#[derive(Clone)]
-enum Source {
-    Plain(Lister),
-    Variant(Counter),
-}
-
-impl Request {
-    fn new(options: &Options) -> Result<Self> {
-        let (n, limit) = (options.n()?, options.get::<u64>("limit")?);
-        let source = if options.variant()?.is_plain(n) {
-            let lister = Lister::new(n).position(options.position()?).limit(limit);
-            let lister = lister.fundamental(options.flag("fundamental")?).kernel(options.kernel()?);
-            Source::Plain(lister.threads(options.get::<usize>("threads")?))
-        } else {
-            Source::Variant(options.counter()?)
-        };
-        Ok(Self { source, limit })
-    }
-
-    fn for_each(
-        &self,
-        cancel: &Cancel,
-        mut visit: impl FnMut(Found) -> Outcome<()>,
-    ) -> Outcome<()> {
-        match self.source.clone() {
-            Source::Plain(lister) => (lister.cancel_with(cancel.clone()))
-                .try_for_each(|board| visit(Found::Board(board.clone())))
-                .map(drop),
-            Source::Variant(counter) => (counter.cancel_with(cancel.clone()).placements()?)
-                .take(self.limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX))
-                .try_for_each(|placement| visit(placement?.into())),
-        }
-    }
-
-    /// Fails as the listing would before its first solution.
-    fn check(&self) -> Outcome<()> {
-        let stopped = Cancel::new();
-        stopped.cancel();
-        self.for_each(&stopped, |_| Err(Error::Cancelled))
-            .or_else(|error| if matches!(error, Error::Cancelled) { Ok(()) } else { Err(error) })
-    }
+fn lister(options: &Options) -> Result<Lister> {
+    let lister = Lister::new(options.problem()?)
+        .limit(options.get::<u64>("limit")?)
+        .fundamental(options.flag("fundamental")?)
+        .kernel(options.kernel()?)
+        .threads(options.get::<usize>("threads")?);
+    lister.check()?;
+    Ok(lister)
 }
 
 /// An iterator. Its search begins with the first `next`, and ends when it is dropped.
 #[pyclass(module = "queens._native")]
 pub struct Listing {
-    request: Request,
+    lister: Lister,
     search: Option<Search>,
     ready: VecDeque<Outcome<Option<Found>>>,
     given: usize,
@@ -88,18 +48,21 @@ struct Search {
 }
 
 impl Search {
-    fn start(request: Request, skip: usize) -> Result<Self> {
+    fn start(lister: Lister, skip: usize) -> Result<Self> {
         let ((sender, receiver), cancel) = (mpsc::sync_channel(AHEAD), Cancel::new());
         let its_cancel = cancel.clone();
         task::spawn(move || {
             let mut numbers = 0..;
-            let outcome =
-                request.for_each(&its_cancel, |found| match numbers.next() < Some(skip) {
+            let outcome = lister.cancel_with(its_cancel).try_for_each(|board| {
+                match numbers.next() < Some(skip) {
                     true => Ok(()),
-                    false => sender.send(Ok(Some(found))).map_err(|_| Error::Cancelled),
-                });
+                    false => {
+                        sender.send(Ok(Some(Found(board.clone())))).map_err(|_| Error::Cancelled)
+                    }
+                }
+            });
             // Nobody may be listening any more.
-            let _ = sender.send(outcome.map(|()| None));
+            let _ = sender.send(outcome.map(|_| None));
         })?;
         Ok(Self { receiver: Mutex::new(receiver), cancel, process: std::process::id() })
     }
@@ -116,7 +79,7 @@ impl Listing {
         self.forget_inherited_search();
         let search = match &mut self.search {
             Some(search) => search,
-            none => none.insert(Search::start(self.request.clone(), self.given)?),
+            none => none.insert(Search::start(self.lister.clone(), self.given)?),
         };
         let receiver = search.receiver.get_mut().unwrap_or_else(PoisonError::into_inner);
         let first = task::wait(py, receiver, || Ok(()))?.ok_or_else(task::ended_unexpectedly)?;
@@ -129,9 +92,8 @@ impl Listing {
 impl Listing {
     #[new]
     fn new(options: Options<'_>) -> Result<Self> {
-        let request = Request::new(&options)?;
-        let request = Task::new(options.py(), None).run(|_| request.check().map(|()| request))?;
-        Ok(Self { request, search: None, ready: VecDeque::new(), given: 0, has_ended: false })
+        let lister = lister(&options)?;
+        Ok(Self { lister, search: None, ready: VecDeque::new(), given: 0, has_ended: false })
     }
 
     fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
@@ -183,25 +145,18 @@ impl Array {
 
 #[pyfunction]
 pub fn array<'py>(options: Options<'py>, progress: Callback<'py>) -> Result<Array> {
-    let (request, n, variant) = (Request::new(&options)?, options.n()?, options.variant()?);
-    let is_square = [Shape::Square, Shape::Rectangle { columns: n }].contains(&variant.shape);
-    if !is_square || variant.queens_on(n) != Some(n) {
+    let (lister, problem) = (lister(&options)?, options.problem()?);
+    let (n, limit) = (problem.n, options.get::<u64>("limit")?);
+    if !problem.variant.fills_square(n) {
         return Err(invalid("an array needs one queen in each row of a square: use solutions()"));
-    }
-    Task::new(options.py(), None).run({
-        let request = request.clone();
-        move |_| request.check()
-    })?;
-    if i8::try_from(n).is_err() {
-        return Err(invalid("an array ends at n = 127: use solutions()"));
     }
 
     let mut array = Array { columns: Vec::new(), shape: (0, n as usize) };
-    if variant.is_plain(n) && options.position()?.is_none() {
+    if problem.is_whole() {
         // Published counts only refuse early what could never fit. Larger boards have more.
         let all = Published::solutions(n).map_or(u128::MAX, |published| published.count);
         let least = if options.flag("fundamental")? { all / 8 } else { all };
-        let boards = least.min(request.limit.unwrap_or(u64::MAX).into());
+        let boards = least.min(limit.unwrap_or(u64::MAX).into());
         let bytes = usize::try_from(boards * u128::from(n)).unwrap_or(usize::MAX);
         array.columns.try_reserve_exact(bytes).map_err(|_| {
             let advice = "set a limit, or use solutions()";
@@ -209,8 +164,7 @@ pub fn array<'py>(options: Options<'py>, progress: Callback<'py>) -> Result<Arra
         })?;
     }
     Task::new(options.py(), progress).run(move |link| {
-        request.for_each(&link.cancel, |found| {
-            let Found::Board(board) = found else { unreachable!("each row has a queen") };
+        lister.cancel_with(link.cancel.clone()).try_for_each(|board| {
             let columns = board.columns();
             array
                 .columns
@@ -222,9 +176,9 @@ pub fn array<'py>(options: Options<'py>, progress: Callback<'py>) -> Result<Arra
             let digits = columns.iter().take(3).rev();
             let by_order =
                 digits.fold(0.0, |rest, &column| (f64::from(column) + rest) / f64::from(n));
-            let by_limit = request.limit.map_or(0.0, |limit| array.shape.0 as f64 / limit as f64);
+            let by_limit = limit.map_or(0.0, |limit| array.shape.0 as f64 / limit as f64);
             link.report(by_order.max(by_limit));
-            Ok(())
+            Ok::<(), Error>(())
         })?;
         Ok(array)
     })

@@ -3,15 +3,17 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
-use queens::board::{Position, Puzzle, Reader, Square};
-use queens::variant::{Piece, Shape, Turn, Variant};
-use queens::{Counter, Device, Engine, Kernel};
+use queens::board::{Error, Position, Reader, Square};
+use queens::solve::Budget;
+use queens::variant::{Shape, Turn, Variant};
+use queens::{Counter, Device, Engine, Kernel, Problem};
 
 use crate::failure::{Result, invalid};
 
@@ -43,39 +45,38 @@ impl<'py> Options<'py> {
         self.get("n")?.ok_or_else(|| invalid("n is missing"))
     }
 
-    /// The one of `all` that the keyword names, in either case.
-    pub fn choice<T: Copy>(
-        &self,
-        keyword: &str,
-        all: &[T],
-        name: impl Fn(T) -> &'static str,
-    ) -> Result<Option<T>> {
-        let named = |word: String| choose(keyword, &word, all, name);
-        self.get(keyword)?.map(named).transpose()
+    /// The value that the keyword names, in either case.
+    pub fn named<T: FromStr<Err = Error>>(&self, keyword: &str) -> Result<Option<T>> {
+        Ok(self.get::<String>(keyword)?.map(|word| word.parse()).transpose()?)
     }
 
-    /// As `choice`, where "auto" is the default.
-    fn choice_or_auto<T: Copy>(
-        &self,
-        keyword: &str,
-        all: &[T],
-        name: fn(T) -> &'static str,
-    ) -> Result<Option<T>> {
-        let all: Vec<_> = [None].into_iter().chain(all.iter().copied().map(Some)).collect();
-        Ok(self.choice(keyword, &all, |choice| choice.map_or("auto", name))?.flatten())
+    /// As `named`, where "auto" asks for the default.
+    fn named_or_auto<T: FromStr<Err = Error>>(&self, keyword: &str) -> Result<Option<T>> {
+        let word =
+            self.get::<String>(keyword)?.filter(|it| !it.trim().eq_ignore_ascii_case("auto"));
+        let named = word.map(|word| word.parse()).transpose();
+        named.map_err(|error| invalid(format!("{error}, or auto")))
     }
 
     pub fn kernel(&self) -> Result<Option<Kernel>> {
-        self.choice_or_auto("kernel", Kernel::ALL, Kernel::name)
+        self.named_or_auto("kernel")
     }
 
-    /// The `usual` one holds unless the caller limits the time or the steps.
-    pub fn time_limit(&self, usual: Option<Duration>) -> Result<Option<Duration>> {
-        Ok(match self.get("time_limit")? {
-            // Infinity is no limit.
-            Some(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-            None => usual.filter(|_| self.0.contains("step_limit").is_ok_and(|is_set| !is_set)),
-        })
+    pub fn budget(&self) -> Result<Budget> {
+        // Infinity is no limit.
+        let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+        Ok(Budget::default()
+            .time(self.get("time_limit")?.map(time))
+            .steps(self.get::<u64>("step_limit")?)
+            .kernel(self.kernel()?)
+            .threads(self.get::<usize>("threads")?))
+    }
+
+    pub fn problem(&self) -> Result<Problem> {
+        Ok(Problem::new(self.n()?)
+            .with_variant(self.variant()?)
+            .with_position(self.position()?)
+            .with_black_rows(self.get::<u32>("black_rows")?))
     }
 
     pub fn variant(&self) -> Result<Variant> {
@@ -88,33 +89,33 @@ impl<'py> Options<'py> {
         Ok(Variant::default()
             .shape(shape)
             .toroidal(self.flag("toroidal")?)
-            .piece(self.choice("piece", Piece::ALL, Piece::name)?.unwrap_or_default())
+            .piece(self.named("piece")?.unwrap_or_default())
             .queens(self.get::<u32>("queens")?)
-            .symmetry(self.choice("symmetry", Turn::ALL, Turn::name)?))
+            .symmetry(self.named::<Turn>("symmetry")?))
     }
 
     /// What `board` and `queen` give.
-    pub fn puzzle(&self) -> Result<Option<Puzzle>> {
+    fn position(&self) -> Result<Option<Position>> {
         let n = self.n()?;
         let queens: Vec<SquareArgument> = self.get("queen")?.unwrap_or_default();
-        let mut puzzle = match self.board()? {
+        let mut position = match self.board()? {
             None if queens.is_empty() => return Ok(None),
-            None => Puzzle::empty(n)?,
-            Some(puzzle) => puzzle,
+            None => Position::empty(n)?,
+            Some(position) => position,
         };
         for queen in queens {
-            puzzle = puzzle.with_queen(match queen {
+            position = position.with_queen(match queen {
                 SquareArgument::Name(name) => Square::from_name(name.trim(), n)?,
                 SquareArgument::Place((row, column)) if row.max(column) >= n => {
                     return Err(invalid(format!("({row}, {column}), from 0, is off the board")));
                 }
-                SquareArgument::Place((row, column)) => Square { row, column },
+                SquareArgument::Place((row, column)) => Square::new(row, column),
             })?;
         }
-        Ok(Some(puzzle))
+        Ok(Some(position))
     }
 
-    fn board(&self) -> Result<Option<Puzzle>> {
+    fn board(&self) -> Result<Option<Position>> {
         let Some(board) = self.0.get_item("board")? else { return Ok(None) };
         let input: Box<dyn Read> = match board.cast::<PyBytes>() {
             Ok(text) => Box::new(text.as_bytes()),
@@ -127,11 +128,7 @@ impl<'py> Options<'py> {
                 })?)
             }
         };
-        Ok(Some(Reader::new(input).puzzle(self.n()?)?))
-    }
-
-    pub fn position(&self) -> Result<Option<Position>> {
-        Ok(self.puzzle()?.map(Position::try_from).transpose()?)
+        Ok(Some(Reader::new(input).position(self.n()?)?))
     }
 
     pub fn counter(&self) -> Result<Counter> {
@@ -140,27 +137,12 @@ impl<'py> Options<'py> {
             let cause = "memory is a number of bytes, or a size such as '500MB' or '2GiB'";
             size.trim().parse().map(|ByteSize(bytes)| bytes).map_err(|_| invalid(cause))
         });
-        Ok(Counter::new(self.n()?)
-            .variant(self.variant()?)
-            .position(self.position()?)
-            .black_rows(self.get::<u32>("black_rows")?)
+        Ok(Counter::new(self.problem()?)
             .fundamental(self.flag("fundamental")?)
-            .engine(self.choice_or_auto("engine", Engine::ALL, Engine::name)?)
+            .engine(self.named_or_auto::<Engine>("engine")?)
             .device(device.transpose()?.unwrap_or_default())
             .kernel(self.kernel()?)
             .threads(self.get::<usize>("threads")?)
             .memory(memory.transpose()?))
     }
-}
-
-pub fn choose<T: Copy>(
-    keyword: &str,
-    word: &str,
-    all: &[T],
-    name: impl Fn(T) -> &'static str,
-) -> Result<T> {
-    all.iter().copied().find(|&one| name(one).eq_ignore_ascii_case(word.trim())).ok_or_else(|| {
-        let names: Vec<_> = all.iter().map(|&one| name(one)).collect();
-        invalid(format!("there is no {keyword} {word:?}: choose from {}", names.join(", ")))
-    })
 }

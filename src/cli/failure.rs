@@ -56,6 +56,12 @@ impl From<queens::Error> for Failure {
     }
 }
 
+impl From<queens::board::Error> for Failure {
+    fn from(error: queens::board::Error) -> Self {
+        Self::Usage(error.to_string())
+    }
+}
+
 /// The library names the cause, and knows nothing of the flags that may help.
 pub fn with_advice(error: &queens::Error) -> String {
     use queens::Error::{DeviceFailed, DeviceUnavailable, OutOfMemory, ThreadStart};

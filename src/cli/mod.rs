@@ -2,11 +2,11 @@
 //!
 //! `commands` use `args`, and both use `output`.
 
+mod allocator;
 mod args;
 mod commands;
 mod failure;
 mod help;
-mod memory;
 mod output;
 mod signals;
 #[cfg(test)]
@@ -19,11 +19,11 @@ use std::process::ExitCode;
 use failure::Failure;
 
 pub fn main() -> ExitCode {
-    memory::watch_threads();
+    allocator::share_heaps();
     let Err(failure) = run() else { return ExitCode::SUCCESS };
     if let Some((label, text)) = failure.message() {
         let line = format!("{label}: {text}\n");
-        memory::claim_the_last_line();
+        allocator::claim_the_last_line();
         let _ = io::stderr().write_all(line.as_bytes());
     }
     ExitCode::from(failure.status())

@@ -7,7 +7,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use queens::Cancel;
+use queens::{Cancel, Machine};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
@@ -26,22 +26,10 @@ pub fn install() -> std::io::Result<()> {
     // With a handler, a write past `ulimit -f` is an error that can be reported, and not the end.
     #[cfg(unix)]
     let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-    [SIGINT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal)).try_for_each(handle)
-}
-
-#[cfg(unix)]
-fn is_ignored(signal: i32) -> bool {
-    // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only fills it in.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
-            && action.sa_sigaction == libc::SIG_IGN
-    }
-}
-
-#[cfg(not(unix))]
-fn is_ignored(_: i32) -> bool {
-    false
+    [SIGINT, SIGTERM]
+        .into_iter()
+        .filter(|&signal| !Machine::ignores_signal(signal))
+        .try_for_each(handle)
 }
 
 /// A flag that the next signal raises. The caller promises to stop soon after.

@@ -73,7 +73,7 @@ fn a_file_cut_at_any_byte_resumes_to_the_same_records() {
                 let counter = Counter::new(5).engine(engine).threads(1);
                 let checkpoint = Checkpoint::open(folder.path("a"), counter, None).unwrap();
                 assert_eq!(checkpoint.damage(), None);
-                let outcome = checkpoint.run(|_| {}).unwrap();
+                let outcome = checkpoint.run_with_events(|_| {}).unwrap();
                 assert!(matches!(outcome, Outcome::Whole(count) if count.solutions == 10));
                 let lines = folder.read("a").replace('\r', "");
                 assert_eq!(File::parse(&format!("{}\n", lines.trim_end())), whole, "{cut}");

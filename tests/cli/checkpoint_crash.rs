@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use nix::sys::signal::Signal;
 use queens::Engine;
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use queens_count::random::Random;
 
 use crate::checkpoint_folder::{File, Folder};
 use crate::terminal::signal;
@@ -37,7 +36,7 @@ const HEADER_LINES: usize = 6;
 
 #[test]
 fn kills_at_random_moments_lose_no_record_and_the_total_is_right() {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(1850);
+    let mut random = Random::new(1850);
     for engine in Engine::ALL {
         let folder = Folder::new();
         let (mut saved, mut kills_in_mid_run) = (String::new(), 0);
@@ -47,7 +46,7 @@ fn kills_at_random_moments_lose_no_record_and_the_total_is_right() {
             if round % 8 == 1 {
                 wait_for_more(&folder, &mut child, lines(&folder).max(HEADER_LINES));
             } else {
-                sleep(Duration::from_micros(random.random_range(0..80_000)));
+                sleep(Duration::from_micros(random.below(80_000) as u64));
             }
             child.kill().unwrap();
             let was_killed = child.wait().unwrap().code().is_none();

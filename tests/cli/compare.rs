@@ -1,6 +1,6 @@
 //! `queens compare`
 
-use queens::solve::Solver;
+use queens::solve::Method;
 use serde_json::{Value, json};
 
 use crate::common::{finish, queens, run};
@@ -9,7 +9,7 @@ use crate::common::{finish, queens, run};
 fn every_method_takes_part_at_every_size() {
     let rows = run("compare 3..4 --runs 2 --step-limit 10000000 --format json").json();
     let expected = [(3, 0), (4, 2)].into_iter().flat_map(|(n, solved)| {
-        Solver::all().iter().map(move |solver| json!([solver.name(), n, 2, solved, 0]))
+        Method::all().iter().map(move |solver| json!([solver.name(), n, 2, solved, 0]))
     });
     let fields =
         |row: &Value| json!(["method", "n", "runs", "solved", "gave_up"].map(|name| &row[name]));

@@ -1,8 +1,5 @@
 //! The command line, end to end. One test program, because each costs seconds to link.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod apply_hide;
 mod apply_label;
 mod audit;
@@ -15,6 +12,7 @@ mod checkpoint_crash;
 mod checkpoint_folder;
 #[cfg(unix)]
 mod checkpoint_lost;
+mod common;
 mod compare;
 mod conventions;
 mod count;

@@ -30,7 +30,7 @@ fn queens_that_attack_each_other_give_zero_at_once_and_a_note() {
 fn a_grid_fixes_queens_and_forbids_squares() {
     assert_eq!(with_board("count 4 -q", ".x..\n....\n....\n....\n").success(), "1\n");
     let ran =
-        with_board("count 4 -q", "\u{feff}My puzzle\r\n. q . .\r\n\r\n....\r\nX... # no\r\n....");
+        with_board("count 4 -q", "\u{feff}My position\r\n. q . .\r\n\r\n....\r\nX... # no\r\n....");
     assert!(ran.stderr.contains("skipped line 1"), "{ran:?}");
     assert_eq!(ran.success(), "0\n");
     let ran = with_board("count 4 -q --queen b4", ".x..\n....\n....\n....\n");
@@ -122,7 +122,7 @@ fn a_turned_search_keeps_the_count_the_order_and_the_units() {
     }
     // The release 0.1.0 began this file, and searched every unit from the top.
     let folder = tempfile::tempdir().unwrap();
-    let (stored, file) = ("tests/data/boards/narrow-15.v1.ckpt", folder.path().join("file"));
+    let (stored, file) = ("tests/data/checkpoints/narrow-15.v1.ckpt", folder.path().join("file"));
     std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join(stored), &file).unwrap();
     finish(queens("audit --sample 200").arg(&file)).success();
     let resume = format!("count 15 -q --checkpoint {}", file.display());

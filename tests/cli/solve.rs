@@ -1,8 +1,7 @@
 //! `queens solve`
 
-use queens::Cancel;
 use queens::board::Board;
-use queens::solve::{Budget, Ending, Solver};
+use queens::solve::{Ending, Method, Solver};
 
 use crate::common::{run, table};
 
@@ -73,20 +72,20 @@ fn each_limit_is_stated_in_its_refusal() {
     run("solve 1001 --format svg").refused("ends at n = 1000,");
     run("solve 10001 --format board").refused("ends at n = 10000,");
     run("solve 10001 --format leetcode").refused("ends at n = 10000,");
-    run("solve 8 --method formula --queen a1").refused("--method backtrack");
+    run("solve 8 --method formula --queen a1").refused("try backtrack or constraint");
     run("solve 1001 --method squid").refused("ends at n = 1000,");
-    run("solve 8 --seed 1").refused("--method min-conflicts");
+    run("solve 8 --seed 1").refused("such as min-conflicts");
 }
 
 #[test]
 fn every_solver_is_in_the_help_and_gives_the_library_s_board() {
     let help = run("solve --help").success();
-    for solver in Solver::all() {
+    for solver in Method::all() {
         let name = solver.name();
         assert!(help.contains(&format!("- {name}:")), "{name}");
         let seed = if solver.uses_seed() { "--seed 5" } else { "" };
         let found = run(&format!("solve 9 --method {} {seed}", name.to_uppercase())).success();
-        let attempt = solver.run(9, 5, Budget::default(), &Cancel::new()).unwrap();
+        let attempt = Solver::new(9).method(solver).seed(5).run().unwrap();
         assert_eq!(attempt.ending, Ending::Solved(found.parse().unwrap()));
     }
 }

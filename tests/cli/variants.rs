@@ -65,7 +65,7 @@ fn what_has_no_meaning_is_refused() {
         ("count 8 --format bfile --partials first-row", "one value for each n"),
         ("known 8 --queens 5", "no published sequence"),
         ("list 3 --cube --format algebraic", "layers"),
-        ("solve 8 --toroidal --method formula", "--method"),
+        ("solve 8 --toroidal --method formula", "a method is for the plain problem"),
         ("solve 1002 --piece superqueen", "a million squares"),
         ("check - --cube --symmetry half-turn", "many axes"),
     ] {
@@ -164,7 +164,7 @@ fn check_names_the_rule_that_is_broken() {
         ("1 3 5 2 4", "--symmetry half-turn", "which is empty"),
         ("2 4 - 3", "--queens 2", "is 3, not 2"),
         ("Q . Q\n. . .", "--size 2x3", "along a row"),
-        ("2 4 1 3", "--size 5", "4 rows, not 5"),
+        ("2 4 1 3", "--size 5", "4 × 4, not 5 × 5"),
         ("[1 -] [1 -]", "--cube", "straight through the layers"),
         ("[1 - -] [- 3 -] [- - -]", "--cube", "but 4 fit"),
     ] {

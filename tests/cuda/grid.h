@@ -37,7 +37,7 @@ static void __syncthreads(void) {
     if (blockDim.x > 1) pthread_barrier_wait(&barrier);
 }
 
-#include "../../src/split/cuda/kernels/kernels.cu"
+#include "../../crates/count/src/split/cuda/kernels/kernels.cu"
 
 // The argument of any kernel.
 typedef union {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use queens::board::{Position, Puzzle, Square};
+use queens::board::{Position, Square};
 
 use super::input::Input;
 use crate::cli::failure::Failure;
@@ -26,31 +26,26 @@ impl PositionArgs {
         !self.queens.is_empty() || self.board.is_some()
     }
 
-    /// The position to count or list, if one was given.
-    pub fn position(&self, n: u32) -> Result<Option<Position>, Failure> {
-        Ok(self.puzzle(n)?.map(Position::try_from).transpose()?)
-    }
-
     /// The position, if one was given. A note says why, if it plainly has no completion.
-    pub fn puzzle(&self, n: u32) -> Result<Option<Puzzle>, Failure> {
+    pub fn position(&self, n: u32) -> Result<Option<Position>, Failure> {
         if !self.is_given() {
             return Ok(None);
         }
-        let mut puzzle = Puzzle::empty(n)?;
+        let mut position = Position::empty(n)?;
         if let Some(path) = &self.board {
-            puzzle = read(path, n)?;
+            position = read(path, n)?;
         }
         for name in self.queens.iter().flat_map(|names| square_names(names)) {
-            puzzle = puzzle.with_queen(Square::from_name(name.trim(), n)?)?;
+            position = position.with_queen(Square::from_name(name.trim(), n)?)?;
         }
-        if let Some(attack) = puzzle.attack() {
-            output::message("note", attack.describe(n));
+        if let Some(attack) = position.attack() {
+            output::message("note", attack);
         }
-        if let Some(queen) = puzzle.queens().iter().find(|&&queen| puzzle.is_forbidden(queen)) {
+        if let Some(queen) = position.queens().iter().find(|&&queen| position.is_forbidden(queen)) {
             let queen = queen.name(n);
             output::message("note", format!("the queen on {queen} is on a forbidden square"));
         }
-        Ok(Some(puzzle))
+        Ok(Some(position))
     }
 }
 
@@ -61,20 +56,9 @@ fn square_names(text: &str) -> Vec<&str> {
     if is_one { vec![text] } else { text.split(',').collect() }
 }
 
-/// The position's grid, with `/` between the rows.
-pub fn on_one_line(position: &Position) -> String {
-    let mark = |square| match square {
-        _ if position.queens().contains(&square) => 'Q',
-        _ if position.is_forbidden(square) => 'x',
-        _ => '.',
-    };
-    let row = |row| (0..position.n()).map(|column| mark(Square { row, column })).collect();
-    (0..position.n()).map(row).collect::<Vec<String>>().join("/")
-}
-
-fn read(path: &Path, n: u32) -> Result<Puzzle, Failure> {
+fn read(path: &Path, n: u32) -> Result<Position, Failure> {
     let mut input = Input::open(path)?;
-    let puzzle = input.reader.puzzle(n);
+    let position = input.reader.position(n);
     input.note_title();
-    puzzle.map_err(|error| input.failure(error))
+    position.map_err(|error| input.failure(error))
 }

@@ -1,6 +1,12 @@
-//! How a count is shown.
+//! How results and progress are shown.
 
-use crate::cli::output::Format;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::values::seconds;
+use crate::cli::failure::Failure;
+use crate::cli::output::plot::PlotFile;
+use crate::cli::output::{Format, OutputFile, ProgressDisplay};
 
 #[derive(clap::Args)]
 pub struct ReportArgs {
@@ -11,4 +17,39 @@ pub struct ReportArgs {
     /// Print the bare count, and no progress
     #[arg(short, long)]
     pub quiet: bool,
+}
+
+#[derive(clap::Args)]
+pub struct ProgressArg {
+    /// Where there is no bar, as in a log, write a line of progress at this interval, such as 60s
+    #[arg(long, value_name = "INTERVAL", allow_hyphen_values = true, value_parser = seconds)]
+    progress: Option<Duration>,
+}
+
+impl ProgressArg {
+    /// Shows progress until it is dropped. `label` names the work, as in "n = 20". Work that cannot
+    /// tell how far it is need only hold it.
+    pub fn display(&self, label: impl Into<String>, quiet: bool) -> ProgressDisplay {
+        ProgressDisplay::new(label.into(), quiet, self.progress)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct PlotArg {
+    /// Also draw the result into this SVG file
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PathBuf>,
+}
+
+impl PlotArg {
+    /// The file that was asked for, once it is known that it can be written.
+    pub fn check(&self) -> Result<Option<PlotFile>, Failure> {
+        let Some(path) = &self.plot else { return Ok(None) };
+        if path.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("svg")) {
+            let (given, better) = (path.display(), path.with_extension("svg"));
+            let advice = format!("write {} for {given}", better.display());
+            return Err(Failure::Usage(format!("--plot draws only SVG: {advice}")));
+        }
+        Ok(Some(PlotFile(OutputFile::check(path)?)))
+    }
 }

@@ -1,20 +1,20 @@
-//! What `solve` and `compare` share: the names of the solvers, and a limit on their steps.
+//! What `solve` and `compare` share: the names of the methods, and a limit on their steps.
 
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use queens::solve::Solver;
+use queens::solve::Method;
 
 use super::values::whole_number;
 
-/// A parser of a solver's name, which also lists them for the help.
-pub fn solver() -> impl TypedValueParser<Value = &'static Solver> {
-    let described = |solver: &Solver| {
-        let help = format!("{}, up to n = {}", solver.summary(), solver.max_n());
-        PossibleValue::new(solver.name()).help(help)
+/// A parser of a method's name, which also lists them for the help.
+pub fn method() -> impl TypedValueParser<Value = &'static Method> {
+    let described = |method: &Method| {
+        let help = format!("{}, up to n = {}", method.summary(), method.max_n());
+        PossibleValue::new(method.name()).help(help)
     };
-    PossibleValuesParser::new(Solver::all().iter().map(described))
-        .try_map(|name| Solver::named(&name))
+    PossibleValuesParser::new(Method::all().iter().map(described))
+        .try_map(|name| Method::named(&name))
 }
 
 #[derive(clap::Args)]

@@ -2,8 +2,8 @@
 
 use queens::study::Study;
 
-use super::means::ThreadsArg;
-use super::progress::ProgressArg;
+use super::report::ProgressArg;
+use super::resources::ThreadsArg;
 use crate::cli::output::Format;
 use crate::cli::signals;
 

@@ -1,24 +1,25 @@
 //! Parsers of the values of arguments. Each error says what is wanted.
 
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use queens::MAX_N;
-use queens::board::Format;
+use queens::board::Error;
+use strum::VariantArray;
 
 pub fn seed(text: &str) -> Result<u64, String> {
     whole_number(text, "the seed", 0..=u64::MAX)
 }
 
-/// A parser of the names of some of the boards' formats.
-pub fn board_formats(offered: fn(Format) -> bool) -> impl TypedValueParser<Value = Format> {
-    let all = || Format::ALL.iter().copied();
-    PossibleValuesParser::new(all().filter(|&format| offered(format)).map(Format::name)).map(
-        move |word| {
-            all().find(|format| format.name().eq_ignore_ascii_case(&word)).expect("a listed name")
-        },
-    )
+/// A parser of the names of an enum's values, which also lists them for the help.
+pub fn named<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + Into<&'static str> + FromStr<Err = Error> + Copy + Send + Sync,
+{
+    PossibleValuesParser::new(T::VARIANTS.iter().map(|&value| value.into()))
+        .try_map(|word| word.parse::<T>())
 }
 
 pub fn duration(text: &str) -> Result<Duration, String> {
@@ -65,7 +66,7 @@ pub fn mask(text: &str) -> Result<u32, String> {
 /// Parses a number, with a message that gives the range whatever is wrong.
 pub fn whole_number<T>(text: &str, what: &str, range: RangeInclusive<T>) -> Result<T, String>
 where
-    T: std::str::FromStr + std::fmt::Display + PartialOrd,
+    T: FromStr + std::fmt::Display + PartialOrd,
 {
     (text.trim().parse().ok().filter(|number| range.contains(number))).ok_or_else(|| {
         format!("{what} must be a whole number from {} to {}", range.start(), range.end())

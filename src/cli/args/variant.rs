@@ -1,13 +1,12 @@
 //! The options that choose a variant, and a board's size.
 
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use queens::Problem;
 use queens::variant::{Piece, Shape, Turn, Variant};
 
 use super::position::PositionArgs;
-use super::values::{board_size, board_sizes, whole_number};
+use super::values::{board_size, board_sizes, named, whole_number};
 use crate::cli::failure::Failure;
 
 #[derive(clap::Args)]
@@ -18,7 +17,7 @@ pub struct VariantArgs {
     toroidal: bool,
 
     /// What to place. A superqueen also moves as a knight [default: queen]
-    #[arg(long, ignore_case = true, value_parser = named(Piece::ALL, Piece::name))]
+    #[arg(long, ignore_case = true, value_parser = named::<Piece>())]
     piece: Option<Piece>,
 
     /// How many to place [default: the board's shorter side, or the most that fit a cube]
@@ -26,7 +25,7 @@ pub struct VariantArgs {
     number: Option<u32>,
 
     /// Take only the solutions that this turn leaves as they are
-    #[arg(long, value_name = "TURN", ignore_case = true, value_parser = named(Turn::ALL, Turn::name))]
+    #[arg(long, value_name = "TURN", ignore_case = true, value_parser = named::<Turn>())]
     symmetry: Option<Turn>,
 
     /// Use the N × N × N cube, in which a queen moves in 26 directions
@@ -48,16 +47,16 @@ impl VariantArgs {
             .symmetry(self.symmetry))
     }
 
-    /// The same, for a command that may have been given a position too.
-    pub fn beside(&self, position: &PositionArgs, shape: Shape) -> Result<Variant, Failure> {
-        let variant = self.variant(shape)?;
+    /// The problem of this size, from the position if one was given.
+    pub fn problem(&self, size: &Size, position: &PositionArgs) -> Result<Problem, Failure> {
+        let variant = self.variant(size.shape)?;
         if position.is_given() && variant.shape != Shape::Square {
             let shape = variant.shape.name();
             return Err(Failure::Usage(format!(
                 "--queen and --board need a square, not a {shape}"
             )));
         }
-        Ok(variant)
+        Ok(Problem::new(size.n).with_variant(variant).with_position(position.position(size.n)?))
     }
 }
 
@@ -114,12 +113,4 @@ fn queens(text: &str) -> Result<u32, String> {
         let is_square = text.trim().starts_with(char::is_alphabetic);
         if is_square { format!("{cause}; --queen fixes a queen on a square") } else { cause }
     })
-}
-
-fn named<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
-where
-    T: Copy + Send + Sync + FromStr<Err = queens::Error>,
-{
-    PossibleValuesParser::new(all.iter().map(|&choice| name(choice)))
-        .try_map(|word| word.parse::<T>())
 }

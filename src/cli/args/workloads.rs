@@ -3,7 +3,7 @@
 use queens::Device;
 use queens::bench::{Bench, Workload};
 
-use super::means::{DeviceArg, KernelArg, ThreadsArg};
+use super::resources::{DeviceArg, KernelArg, ThreadsArg};
 use super::values::whole_number;
 use crate::cli::signals;
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use queens::board::MAX_SIDE;
-use queens::solve::{Budget, Comparison, Solver, Standing};
+use queens::solve::{Budget, Comparison, Method, Standing};
 use serde::Serialize;
 
 use crate::cli::args::{self, PlotArg, ProgressArg, StepLimitArg, ThreadsArg};
@@ -23,8 +23,8 @@ pub struct Args {
     sizes: Vec<RangeInclusive<u32>>,
 
     /// The methods to compare, with commas between them [default: all]
-    #[arg(long, alias = "method", value_delimiter = ',', ignore_case = true, value_parser = args::solver())]
-    methods: Vec<&'static Solver>,
+    #[arg(long, alias = "method", value_delimiter = ',', ignore_case = true, value_parser = args::method())]
+    methods: Vec<&'static Method>,
 
     /// The runs of each method on each board
     #[arg(long, default_value_t = Comparison::DEFAULT_RUNS, allow_negative_numbers = true, value_parser = runs)]
@@ -75,21 +75,19 @@ struct Standings(Vec<Standing>);
 pub fn run(args: &Args) -> Result<(), Failure> {
     let plot_file = args.plot.check()?;
     let step_limit = args.steps.step_limit;
-    let time_limit =
-        args.time_limit.or(step_limit.is_none().then_some(Comparison::DEFAULT_TIME_LIMIT));
-    let mut solvers: Vec<&Solver> = Vec::new();
-    for solver in
-        if args.methods.is_empty() { Solver::all().iter().collect() } else { args.methods.clone() }
+    let mut methods: Vec<&Method> = Vec::new();
+    for method in
+        if args.methods.is_empty() { Method::all().iter().collect() } else { args.methods.clone() }
     {
-        if solvers.iter().all(|other| other.name() != solver.name()) {
-            solvers.push(solver);
+        if methods.iter().all(|other| other.name() != method.name()) {
+            methods.push(method);
         }
     }
     let comparison = Comparison::new(args.sizes.iter().cloned().flatten())
-        .solvers(solvers.iter().copied())
+        .methods(methods.iter().copied())
         .runs(args.runs)
         .seed(args.seed)
-        .budget(Budget::default().time(time_limit).steps(step_limit))
+        .budget(Budget::default().time(args.time_limit).steps(step_limit))
         .threads(args.threads.threads);
     let mut display = args.progress.display("comparing", args.quiet);
     let standings = Standings(comparison.run(|progress| display.update(progress))?);
@@ -98,13 +96,13 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     // The plot is drawn even if nobody reads the table to its end.
     let printed = output::print(args.format, &standings);
     if let Some(file) = plot_file {
-        let limits = args::limits(time_limit, step_limit);
+        let limits = args::limits(comparison.time_limit(), step_limit);
         let caption = format!(
             "{} each, one thread a run, with a limit of {limits}.\n\
              A point is missing where half of the runs gave up, or where the board is too large for the method.",
             output::plural(args.runs as usize, "run"),
         );
-        file.write(&standings.plot(&solvers, caption))?;
+        file.write(&standings.plot(&methods, caption))?;
     }
     printed
 }
@@ -120,11 +118,11 @@ fn cells(runs: u32, [q1, median, q3]: [Option<f64>; 3], text: fn(f64) -> String)
 }
 
 impl Standings {
-    fn plot(&self, solvers: &[&Solver], caption: String) -> Plot {
-        let line = |solver: &&Solver| {
-            let own = self.0.iter().filter(|entry| entry.method == solver.name());
+    fn plot(&self, methods: &[&Method], caption: String) -> Plot {
+        let line = |method: &&Method| {
+            let own = self.0.iter().filter(|entry| entry.method == method.name());
             let points = own.filter_map(|entry| Some((entry.n.into(), entry.median_seconds?)));
-            Series::new(solver.name(), Mark::Line, points)
+            Series::new(method.name(), Mark::Line, points)
         };
         let sizes = || self.0.iter().map(|entry| entry.n);
         let is_wide =
@@ -134,7 +132,7 @@ impl Standings {
             caption,
             x: if is_wide { Axis::log("n") } else { Axis::whole("n") },
             y: Axis::time("time"),
-            series: solvers.iter().map(line).collect(),
+            series: methods.iter().map(line).collect(),
         }
     }
 }

@@ -23,7 +23,6 @@ pub struct Args {
     n: u32,
 
     /// Estimate the number of Latin squares of order n instead, for n up to 256
-    #[cfg(feature = "latin")]
     #[arg(long)]
     latin: bool,
 
@@ -42,7 +41,7 @@ pub struct Args {
 
 /// Counts are strings: most are too large for any JSON reader's numbers.
 #[derive(Serialize)]
-struct Record {
+struct EstimateReport {
     n: u32,
     ln_count: Option<f64>,
     ln_count_error: f64,
@@ -85,7 +84,6 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 fn estimate(args: &Args) -> Result<(Estimate, Subject), Failure> {
     let (&Args { n, seed, sweeps, .. }, mut study) = (args, args.study.start(args.n));
-    #[cfg(feature = "latin")]
     if args.latin {
         let published = Estimate::published_latin(n).map(|count| (count.into(), "in the OEIS"));
         let subject = Subject {
@@ -102,11 +100,11 @@ fn estimate(args: &Args) -> Result<(Estimate, Subject), Failure> {
     Ok((study.estimate(n, seed, sweeps)?, subject))
 }
 
-fn record(args: &Args, estimate: &Estimate, subject: Subject) -> Record {
+fn record(args: &Args, estimate: &Estimate, subject: Subject) -> EstimateReport {
     let finite = |ln: f64| ln.is_finite().then_some(ln);
     let Subject { symbol, published, ln_asymptotic_count } = subject;
     let (exact_count, confirmation) = published.unzip();
-    Record {
+    EstimateReport {
         n: args.n,
         ln_count: finite(estimate.ln_count),
         ln_count_error: estimate.ln_count_error,
@@ -127,9 +125,9 @@ fn record(args: &Args, estimate: &Estimate, subject: Subject) -> Record {
     }
 }
 
-impl Report for Record {
+impl Report for EstimateReport {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
-        let &Record { n, ln_count_error: error, seed, chains, sweeps, symbol, .. } = self;
+        let &EstimateReport { n, ln_count_error: error, seed, chains, sweeps, symbol, .. } = self;
         let Some(ln_count) = self.ln_count else {
             return writeln!(out, "Q({n}) = 0: the {n} × {n} board has no solution");
         };

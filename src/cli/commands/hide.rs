@@ -78,7 +78,7 @@ impl KeyArg {
 }
 
 #[derive(Serialize)]
-struct Record {
+struct HideReport {
     message_bytes: usize,
     capacity_bytes: usize,
     changed_samples: usize,
@@ -101,7 +101,7 @@ pub fn hide(args: &HideArgs) -> Result<(), Failure> {
     let message = read_up_to(&args.message, picture.capacity())?;
     let distortion = picture.hide(&message, &key)?;
     output.write(picture.encode(format)?)?;
-    let record = Record {
+    let record = HideReport {
         message_bytes: message.len(),
         capacity_bytes: picture.capacity(),
         changed_samples: distortion.changed_samples,
@@ -153,7 +153,7 @@ fn about(path: &Path, cause: impl Display) -> String {
     output::Text::from(format!("{}: {cause}", path.display())).to_string()
 }
 
-impl Report for Record {
+impl Report for HideReport {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         let changed = output::plural(self.changed_samples, "sample");
         output::fields(

@@ -39,7 +39,7 @@ Examples:
   queens known 1..31 --toroidal --format bfile";
 
 #[derive(Serialize)]
-struct Record<'a> {
+struct Term<'a> {
     n: u32,
     count: Option<String>,
     /// The figure for a cube, which is no count.
@@ -55,7 +55,7 @@ struct Record<'a> {
     table: Option<&'a Table>,
 }
 
-impl Report for Record<'_> {
+impl Report for Term<'_> {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         let n = self.n.to_string();
         match (self.table, self.published) {
@@ -72,9 +72,9 @@ impl Report for Record<'_> {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let variant = args.variant.variant(args.sizes.shape)?;
-    let figure = |n| match Problem::of_variant(n, variant) {
-        problem if args.fundamental => problem.published_fundamental(),
-        problem => problem.published(),
+    let figure = |n| match Problem::new(n).with_variant(variant) {
+        problem if args.fundamental => Published::of_fundamental(&problem),
+        problem => Published::of(&problem),
     };
     let (sizes, last) = (args.sizes.n.clone(), *args.sizes.n.end());
     // A number of queens, or a second side, makes the plain problem of one n, but no sequence.
@@ -108,7 +108,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
     }
     for (n, published) in sizes.map(|n| (n, figure(n))) {
-        stream.push(&Record {
+        stream.push(&Term {
             n,
             count: published.filter(|_| !is_most).map(|figure| figure.count.to_string()),
             queens: is_most.then(|| published.map(|figure| figure.count as u32)),

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use queens::board::{Format, Lister};
-use queens::{Counter, Problem};
 
 use crate::cli::args::{self, KernelArg, PositionArgs, ProgressArg, Size, ThreadsArg, VariantArgs};
 use crate::cli::failure::Failure;
@@ -17,7 +16,7 @@ pub struct Args {
     size: Size,
 
     /// The form of the boards. algebraic ends at n = 26, and svg draws a sheet of up to 20000
-    #[arg(long, default_value = "columns", ignore_case = true, value_parser = args::board_formats(|_| true))]
+    #[arg(long, default_value = "columns", ignore_case = true, value_parser = args::named::<Format>())]
     format: Format,
 
     /// Stop after this many boards
@@ -55,28 +54,15 @@ fn limit(text: &str) -> Result<u64, String> {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let (n, variant) = (args.size.n, args.variant.beside(&args.position, args.size.shape)?);
-    let position = args.position.position(n)?;
-    let _display = args.progress.display(Problem::of_variant(n, variant).to_string(), true);
+    let problem = args.variant.problem(&args.size, &args.position)?;
+    let _display = args.progress.display(problem.to_string(), true);
     let mut out = io::stdout().lock();
     // On a large board the next piece may be long in coming, so none waits in a buffer.
     let write = |text: &[u8]| out.write_all(text).and_then(|()| out.flush()).map_err(Failure::from);
-    let (kernel, threads) = (args.kernel.kernel.0, args.threads.threads);
-    if variant.is_plain(n) {
-        let lister = Lister::new(n).position(position).fundamental(args.fundamental);
-        return lister
-            .limit(args.limit)
-            .kernel(kernel)
-            .threads(threads)
-            .write(args.format, write)
-            .map(drop);
-    }
-    variant.shape.check_format(n, args.format)?;
-    let counter = Counter::new(n).variant(variant).position(position).fundamental(args.fundamental);
-    counter
-        .kernel(kernel)
-        .threads(threads)
-        .placements()?
-        .write(args.format, args.limit, write)
+    let lister = Lister::new(problem).fundamental(args.fundamental).limit(args.limit);
+    lister
+        .kernel(args.kernel.kernel.0)
+        .threads(args.threads.threads)
+        .write(args.format, write)
         .map(drop)
 }

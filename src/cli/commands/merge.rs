@@ -9,7 +9,7 @@ use queens::checkpoint::{Merge, Task};
 
 use super::count::report::{CountReport, Layout};
 use super::count::unfinished::Unfinished;
-use crate::cli::args::{ProgressArg, ReportArgs, ThreadsArg, on_one_line, variant_arguments};
+use crate::cli::args::{ProgressArg, ReportArgs, ThreadsArg, variant_arguments};
 use crate::cli::failure::Failure;
 use crate::cli::{output, signals};
 
@@ -43,8 +43,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let merge = read(&args.files)?;
     let count = if args.fundamental {
         let _display = args.progress.display("the symmetric solutions", args.report.quiet);
-        let means = Counter::new(0).threads(args.threads.threads).cancel_with(signals::cancel());
-        merge.fundamental(means)?
+        let resources =
+            Counter::new(0).threads(args.threads.threads).cancel_with(signals::cancel());
+        merge.fundamental(resources)?
     } else {
         merge.count()?
     };
@@ -59,7 +60,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             commands.join("\n  ")
         )));
     };
-    let layout = Layout::up_to(&count.problem);
+    let layout = Layout::of(std::slice::from_ref(&count.problem));
     let mut report =
         CountReport::new(io::stdout(), &args.report, layout).with_effort((&merge).into());
     let outcome = report.push(&count);
@@ -106,8 +107,8 @@ fn count_command(merge: &Merge) -> String {
     let board = variant_arguments(problem.n, problem.variant);
     let mut command = format!("queens count {board} --engine {}", merge.engine());
     command.extend(problem.black_rows.map(|mask| format!(" --black-rows {mask:#x}")));
-    let Some(position) = problem.position() else { return command };
-    format!("printf '%s\\n' {} | {command} --board -", on_one_line(&position).replace('/', " "))
+    let Some(position) = &problem.position else { return command };
+    format!("printf '%s\\n' {} | {command} --board -", position.to_string().replace('/', " "))
 }
 
 /// A name beside `sibling` that no file with anything else in it has. The first choice is the one

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use bytesize::ByteSize;
-use queens::Projection;
 use queens::checkpoint::{Shard, ShardProjection};
+use queens::{Problem, Projection};
 use serde::Serialize;
 
-use crate::cli::args::{self, EngineArg, MeansArgs, ProgressArg, Size, VariantArgs};
+use crate::cli::args::{self, EngineArg, ProgressArg, ResourceArgs, Size, VariantArgs};
 use crate::cli::failure::Failure;
 use crate::cli::output::{self, Format, Report};
 
@@ -22,7 +22,7 @@ pub struct Args {
     #[command(flatten)]
     engine: EngineArg,
     #[command(flatten)]
-    means: MeansArgs,
+    resources: ResourceArgs,
 
     /// Plan only the solutions whose black-square queens stand on these rows, as in `count`
     #[arg(long, value_name = "MASK", allow_negative_numbers = true, value_parser = args::mask)]
@@ -54,7 +54,7 @@ Examples:
   queens plan 26 --memory 2GB --format json";
 
 #[derive(Serialize)]
-struct Record {
+struct PlanReport {
     #[serde(flatten)]
     whole: Whole,
     #[serde(flatten)]
@@ -98,18 +98,21 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
 }
 
-fn project(args: &Args) -> Result<Record, Failure> {
-    let counter = args.means.counter(args.size.n).variant(args.variant.variant(args.size.shape)?);
-    let counter = counter.black_rows(args.black_rows).engine(args.engine.engine.0);
+fn project(args: &Args) -> Result<PlanReport, Failure> {
+    let problem = Problem::new(args.size.n).with_variant(args.variant.variant(args.size.shape)?);
+    let counter = args
+        .resources
+        .counter(problem.with_black_rows(args.black_rows))
+        .engine(args.engine.engine.0);
     let mut display = args.progress.display("sampling", args.quiet);
     let on_progress = |progress| display.update(progress);
     Ok(match args.shards {
         Some(shards) => counter.project_shards(shards, on_progress)?.into(),
-        None => Record { whole: counter.project(on_progress)?.into(), shards: None },
+        None => PlanReport { whole: counter.project(on_progress)?.into(), shards: None },
     })
 }
 
-impl From<ShardProjection> for Record {
+impl From<ShardProjection> for PlanReport {
     fn from(projection: ShardProjection) -> Self {
         let shards = Shards {
             shards: projection.shards,
@@ -139,7 +142,7 @@ impl From<Projection> for Whole {
     }
 }
 
-impl Report for Record {
+impl Report for PlanReport {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         let whole = &self.whole;
         let [time, error] =

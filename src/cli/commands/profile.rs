@@ -28,7 +28,7 @@ pub struct Args {
 
 /// Counts are strings, because many JSON readers round above 2^53.
 #[derive(Serialize)]
-struct Record<'a> {
+struct ProfileReport<'a> {
     n: u32,
     nodes_by_depth: Vec<String>,
     total_nodes: String,
@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let (n, plot_file) = (args.n, args.plot.check()?);
     let profile = args.study.start(n).profile_on(n, args.kernel.kernel.0)?;
     let drawn = plot_file.map_or(Ok(()), |file| file.write(&plot(n, &profile)));
-    let record = Record {
+    let record = ProfileReport {
         n,
         nodes_by_depth: profile.nodes.iter().map(u128::to_string).collect(),
         total_nodes: profile.total().to_string(),
@@ -60,7 +60,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     drawn.and(output::print(args.study.format, &record))
 }
 
-impl Report for Record<'_> {
+impl Report for ProfileReport<'_> {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         let (levels, total) = (&self.profile.nodes, self.profile.total());
         let table = Table::new([

@@ -30,7 +30,7 @@ Examples:
   queens status q26/*.ckpt --format json";
 
 #[derive(Serialize)]
-struct Record<'a> {
+struct StatusReport<'a> {
     n: u32,
     problem: String,
     engine: &'static str,
@@ -61,7 +61,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let status = Status::read(&args.files)?;
     let merge = &status.merge;
     merge::warn(merge);
-    let record = Record {
+    let record = StatusReport {
         n: merge.problem().n,
         problem: merge.problem().to_string(),
         engine: merge.engine().name(),
@@ -92,7 +92,7 @@ impl From<&ShardStatus> for ShardRecord {
     }
 }
 
-impl Report for Record<'_> {
+impl Report for StatusReport<'_> {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         let (done, units) = (self.units_done, self.units);
         let mut fields = vec![
@@ -124,7 +124,7 @@ impl Report for Record<'_> {
     }
 }
 
-impl Record<'_> {
+impl StatusReport<'_> {
     fn time_left(&self) -> String {
         let running = self.rows.iter().filter(|row| row.state == State::Running).count();
         match (self.seconds_left.map(output::duration), running) {

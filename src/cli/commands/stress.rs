@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         display.steps(done, all.max(done), turn.elapsed);
         let (counts, time) = (turn.counts_checked, output::duration(turn.elapsed.as_secs_f64()));
         passed = format!("Passed: all {counts} counts were right, in {time}.");
-        stream.push(&Record::from(turn)).map_err(Failure::from)
+        stream.push(&StressReport::from(turn)).map_err(Failure::from)
     });
     let remarked = if outcome.is_ok() { stream.remark(&passed) } else { Ok(()) };
     let closed = remarked.and(stream.finish());
@@ -58,7 +58,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 }
 
 #[derive(Serialize)]
-struct Record {
+struct StressReport {
     seconds: f64,
     workload: String,
     kernel: &'static str,
@@ -68,7 +68,7 @@ struct Record {
     counts_checked: u64,
 }
 
-impl From<Turn> for Record {
+impl From<Turn> for StressReport {
     fn from(Turn { work, elapsed, rate, of_best, counts_checked, .. }: Turn) -> Self {
         Self {
             seconds: elapsed.as_secs_f64(),
@@ -94,7 +94,7 @@ fn table() -> Table {
     ])
 }
 
-impl Report for Record {
+impl Report for StressReport {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         let second = self.seconds.round() as u64;
         let cells = [

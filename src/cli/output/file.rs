@@ -4,6 +4,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::cli::failure::Failure;
@@ -70,7 +71,7 @@ impl OutputFile {
                 let mut draft = draft(&path, old.as_ref())?;
                 draft.as_file_mut().write_all(contents)?;
                 // A network file system may report a full disk only now.
-                draft.as_file().sync_all().or_else(unless_unsupported)?;
+                queens::disk::sync(draft.as_file())?;
                 draft.persist(path).map(drop).map_err(|refusal| refusal.error)
             }
         }
@@ -85,9 +86,11 @@ impl Target {
     fn of(path: &Path) -> io::Result<Self> {
         let old = match fs::metadata(path) {
             Ok(old) if old.is_dir() => return Err(ErrorKind::IsADirectory.into()),
-            Ok(old) if is_open_as(&old, io::stdout()) => return Ok(Self::Stdout),
-            Ok(old) if is_open_as(&old, io::stderr()) => return Ok(Self::Stderr),
+            Ok(_) if path == Path::new("/dev/stdout") => return Ok(Self::Stdout),
+            // Comparing would open it, which a pipe's other end would notice.
             Ok(old) if !old.is_file() => return Ok(Self::Stream),
+            Ok(_) if is_open_as(path, Handle::stdout()) => return Ok(Self::Stdout),
+            Ok(_) if is_open_as(path, Handle::stderr()) => return Ok(Self::Stderr),
             Ok(old) => Some(old),
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(error),
@@ -131,24 +134,7 @@ fn draft(path: &Path, old: Option<&Metadata>) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-/// Of the ways in which a sync can fail, only these mean that data was lost.
-fn unless_unsupported(error: io::Error) -> io::Result<()> {
-    const EIO: i32 = 5;
-    let is_full = matches!(
-        error.kind(),
-        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge
-    );
-    if is_full || error.raw_os_error() == Some(EIO) { Err(error) } else { Ok(()) }
-}
-
-#[cfg(unix)]
-fn is_open_as(file: &Metadata, stream: impl std::os::fd::AsFd) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    let open = stream.as_fd().try_clone_to_owned().and_then(|copy| File::from(copy).metadata());
-    open.is_ok_and(|open| (open.dev(), open.ino()) == (file.dev(), file.ino()))
-}
-
-#[cfg(not(unix))]
-fn is_open_as<S>(_: &Metadata, _: S) -> bool {
-    false
+/// Whether the path leads to the file that this handle has open.
+fn is_open_as(path: &Path, handle: io::Result<Handle>) -> bool {
+    handle.is_ok_and(|open| Handle::from_path(path).is_ok_and(|named| named == open))
 }

@@ -7,7 +7,7 @@ mod tests;
 
 use std::path::PathBuf;
 
-use queens::board::MAX_PUZZLE_SIDE;
+use queens::board::MAX_POSITION_SIDE;
 use queens::solve::Weights;
 
 use super::input::read_text;
@@ -32,8 +32,8 @@ impl WeightsArgs {
     /// The weights, if any were given. A note says what in the file was passed over.
     pub fn read(&self, n: u32) -> Result<Option<Weights>, Failure> {
         let Some(path) = &self.weights else { return Ok(None) };
-        if n > MAX_PUZZLE_SIDE {
-            let cause = format!("--weights ends at n = {MAX_PUZZLE_SIDE}, and here n = {n}");
+        if n > MAX_POSITION_SIDE {
+            let cause = format!("--weights ends at n = {MAX_POSITION_SIDE}, and here n = {n}");
             return Err(Failure::Usage(cause));
         }
         let (name, text) = read_text(path, MOST_MEBIBYTES)?;

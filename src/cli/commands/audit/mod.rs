@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use queens::checkpoint::Sample;
 
 use super::merge;
-use crate::cli::args::{self, MeansArgs, ProgressArg};
+use crate::cli::args::{self, ProgressArg, ResourceArgs};
 use crate::cli::failure::Failure;
 use crate::cli::output::{self, TextOrJson};
 use report::Findings;
@@ -33,7 +33,7 @@ pub struct Args {
     all: bool,
 
     #[command(flatten)]
-    means: MeansArgs,
+    resources: ResourceArgs,
 
     /// The form of the output
     #[arg(long, value_enum, default_value_t = TextOrJson::Text, ignore_case = true)]
@@ -71,7 +71,7 @@ fn investigate(args: &Args) -> Result<Findings, Failure> {
     if merge.units_done() == 0 && merge.units() > 0 {
         return Err(Failure::Usage("there is no finished unit to audit".into()));
     }
-    let means = args.means.counter(merge.problem().n);
+    let means = args.resources.counter(merge.problem().n);
     let seed = Some(args.seed).filter(|_| !args.all && (args.sample as usize) < merge.units_done());
     let sample =
         seed.map_or(Sample::All, |seed| Sample::Random { size: args.sample as usize, seed });

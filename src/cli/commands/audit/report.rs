@@ -6,7 +6,6 @@ use queens::checkpoint::{Audit, Merge, WrongUnit};
 use queens::{Count, Device, Error, Verdict};
 use serde::{Serialize, Serializer};
 
-use crate::cli::args::on_one_line;
 use crate::cli::commands::count::verdict;
 use crate::cli::output::{self, Report};
 
@@ -23,7 +22,7 @@ pub struct Findings {
 }
 
 #[derive(Serialize)]
-struct Record {
+struct AuditReport {
     n: u32,
     engine: &'static str,
     device: String,
@@ -125,9 +124,9 @@ impl Findings {
         faults
     }
 
-    fn record(&self) -> Record {
+    fn record(&self) -> AuditReport {
         let (Self { merge, audit, .. }, total) = (self, self.total());
-        Record {
+        AuditReport {
             n: merge.problem().n,
             engine: merge.engine().name(),
             device: audit.device.to_string(),
@@ -148,7 +147,7 @@ impl Findings {
             confirmation: total.and_then(|count| Some(count.published?.confirmation.description())),
             burnside: total.and_then(verdict::burnside),
             black_rows: merge.problem().black_rows.map(|mask| format!("{mask:#x}")),
-            position: merge.problem().position().as_ref().map(on_one_line),
+            position: merge.problem().position.as_ref().map(ToString::to_string),
         }
     }
 

@@ -3,19 +3,17 @@
 mod report;
 mod score;
 mod source;
-mod variant;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use queens::Census;
 use queens::board::MAX_SIDE;
-use queens::variant::{Shape, Variant};
+use queens::variant::Shape;
+use queens::{Cancel, Census, Problem};
 
 use self::report::Checked;
 use self::score::{Judged, Options, check_all, is_open};
-use self::variant::Checker;
-use crate::cli::args::{self, Input, Size, VariantArgs};
+use crate::cli::args::{self, Size, VariantArgs};
 use crate::cli::failure::Failure;
 use crate::cli::output::{self, TextOrJson, plural};
 
@@ -81,29 +79,38 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     };
     let variant = args.variant.variant(size.as_ref().map_or(Shape::Square, |size| size.shape))?;
     let n = size.map(|size| size.n);
-    let is_plain = variant == Variant::default() && n.is_none();
-    if args.orbit && !is_plain {
-        return Err(Failure::Usage("--orbit is for plain boards, with no variant or size".into()));
+    let fills_square = variant.shape == Shape::Square && variant.queens.is_none();
+    if args.orbit && !fills_square {
+        return Err(Failure::Usage("--orbit is for square boards with a queen in each row".into()));
     }
     variant.check(n.unwrap_or_default())?;
-    let mut input =
-        source::open(boards, variant.shape == Shape::Square && variant.queens.is_none())?;
-    let (mut census, mut checker) = (Census::default(), Checker::new(n, variant, args.complete));
+    let mut input = source::open(boards, fills_square)?;
+    let mut census = Census::new(variant);
     let is_brief = args.quiet || args.complete && args.format == TextOrJson::Text;
     let options = Options { format: args.format, is_brief, has_end: boards[0].is_file() };
+    let score = check_all(options, &mut input, |input| {
+        // With a queen in each row a board shows its own size, and so may be in any form.
+        let entry = match fills_square {
+            true => input.reader.next().transpose(),
+            false => input.reader.next_of_shape(n, variant.shape),
+        };
+        let advice =
+            if fills_square || n.is_some() { "" } else { ". --size gives the board's size" };
+        let Some(entry) = entry.map_err(|error| input.failure(format!("{error}{advice}")))? else {
+            return Ok(None);
+        };
+        let problem = Problem::new(n.unwrap_or(entry.board.n())).with_variant(variant);
+        let fault = queens::board::fault(&problem, &entry.board);
+        let is_counted = args.complete && problem.n == entry.board.n();
+        let duplicate_of = if is_counted { census.add(&entry.board, entry.line)? } else { None };
+        let (is_faulty, is_duplicate) = (fault.is_some(), duplicate_of.is_some());
+        let report = Checked { entry, problem, fault, duplicate_of, with_orbit: args.orbit };
+        Ok(Some(Judged { report, is_faulty, is_duplicate }))
+    })?;
 
-    let score = match is_plain {
-        true => check_all(options, &mut input, |input| plain(args, input, &mut census))?,
-        false => check_all(options, &mut input, |input| {
-            Ok(checker.next(input)?.map(|report| Judged {
-                is_faulty: !report.solution,
-                is_duplicate: report.duplicate_of.is_some(),
-                report,
-            }))
-        })?,
-    };
-    let mut coverage = checker.coverage()?;
-    coverage.extend(census.coverage().map(|it| (it.n, it.to_string(), it.is_complete())));
+    let coverage = census.coverage(&Cancel::new())?;
+    let coverage =
+        Vec::from_iter(coverage.iter().map(|it| (it.n, it.to_string(), it.is_complete())));
     for (n, text, _) in &coverage {
         match args.format {
             TextOrJson::Text => _ = is_open(writeln!(io::stdout(), "n = {n}: {text}"))?,
@@ -122,20 +129,4 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
         None => Ok(()),
     }
-}
-
-fn plain(
-    args: &Args,
-    input: &mut Input,
-    census: &mut Census,
-) -> Result<Option<Judged<Checked>>, Failure> {
-    let Some(entry) = input.reader.next() else { return Ok(None) };
-    let entry = entry.map_err(|error| input.failure(error))?;
-    let fault = entry.fault();
-    let duplicate_of = match &entry.board {
-        Ok(board) if args.complete => census.add(board, entry.line)?,
-        _ => None,
-    };
-    let report = Checked { entry, fault, duplicate_of, with_orbit: args.orbit };
-    Ok(Some(Judged { report, is_faulty: fault.is_some(), is_duplicate: duplicate_of.is_some() }))
 }

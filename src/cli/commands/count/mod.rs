@@ -12,11 +12,11 @@ pub mod verdict;
 use std::io;
 use std::ops::RangeInclusive;
 
-use queens::variant::Variant;
-use queens::{Cancel, Count, Counter, Error, Partials, Problem};
+use queens::{Count, Counter, Partials, Problem};
 
 use crate::cli::args::{
-    self, EngineArg, MeansArgs, PlotArg, PositionArgs, ProgressArg, ReportArgs, Size, VariantArgs,
+    self, EngineArg, PlotArg, PositionArgs, ProgressArg, ReportArgs, ResourceArgs, Size,
+    VariantArgs,
 };
 use crate::cli::failure::Failure;
 use checkpoint::CheckpointArgs;
@@ -35,15 +35,16 @@ pub struct Args {
     #[command(flatten)]
     engine: EngineArg,
     #[command(flatten)]
-    means: MeansArgs,
+    resources: ResourceArgs,
 
     /// Count the classes of solutions under rotation and reflection
     #[arg(long)]
     fundamental: bool,
 
-    /// Also list the count in parts
-    #[arg(long, value_enum, value_name = "BY", ignore_case = true)]
-    partials: Option<PartialsArg>,
+    /// Also list the count in parts: by the column of the first row's queen, or by the number of
+    /// queens on black squares
+    #[arg(long, value_name = "BY", ignore_case = true, value_parser = args::named::<Partials>())]
+    partials: Option<Partials>,
 
     /// Count only solutions whose black-square queens stand on these rows: bit r for row r, hex (0x..) or decimal
     #[arg(long, value_name = "MASK", allow_negative_numbers = true, value_parser = args::mask)]
@@ -83,26 +84,15 @@ Examples:
   queens count 1..19 --toroidal --format bfile
   queens count 8x10 --queens 5";
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum PartialsArg {
-    /// By the column of the first row's queen
-    FirstRow,
-    /// By the number of queens on black squares
-    BlackQueens,
-}
-
-impl From<PartialsArg> for Partials {
-    fn from(partials: PartialsArg) -> Self {
-        match partials {
-            PartialsArg::FirstRow => Self::FirstRow,
-            PartialsArg::BlackQueens => Self::BlackQueens,
-        }
-    }
-}
-
 impl Args {
-    fn variant(&self) -> Result<Variant, Failure> {
-        self.variant.beside(&self.position, self.sizes.shape)
+    fn problem(&self, n: u32) -> Result<Problem, Failure> {
+        let problem = self.variant.problem(&Size { n, shape: self.sizes.shape }, &self.position)?;
+        Ok(problem.with_black_rows(self.black_rows))
+    }
+
+    fn counter(&self, problem: Problem) -> Counter {
+        let counter = self.resources.counter(problem).engine(self.engine.engine.0);
+        counter.fundamental(self.fundamental).partials(self.partials)
     }
 
     fn report(&self) -> ReportArgs {
@@ -123,9 +113,8 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let (variant, last) = (args.variant()?, *args.sizes.n.end());
     let (is_range, is_bfile) =
-        (*args.sizes.n.start() != last, args.format == SequenceFormat::Bfile);
+        (args.sizes.n.start() != args.sizes.n.end(), args.format == SequenceFormat::Bfile);
     if let Some(option) = args.option_for_one_n().filter(|_| is_range) {
         return Err(Failure::Usage(format!("{option} needs one n, not a range")));
     }
@@ -142,57 +131,28 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         .or(args.fundamental.then_some("--fundamental"))
         .or(is_bfile.then_some("--format bfile"));
     args.checkpoint.check(needs_whole)?;
-    let is_variant = args.sizes.n.clone().any(|n| !variant.is_plain(n));
-    if is_range && is_variant {
-        counter(args, last)?.check()?;
+    let problems: Vec<_> =
+        args.sizes.n.clone().map(|n| args.problem(n)).collect::<Result<_, _>>()?;
+    let mut layout = Layout::of(&problems);
+    (layout.partials, layout.is_bfile) = (args.partials, is_bfile);
+    // What any size would refuse is refused before the first is counted.
+    if is_range && (layout.is_variant || args.resources.has_memory_cap()) {
+        problems.iter().rev().try_for_each(|problem| args.counter(problem.clone()).check())?;
     }
-    if is_range && args.means.has_memory_cap() {
-        check_memory_cap(args)?;
-    }
-    let mut layout = Layout::up_to(&Problem::of_variant(last, variant));
-    (layout.partials, layout.is_bfile) = (args.partials.map(Partials::from), is_bfile);
-    layout.is_variant = is_variant;
     let mut report = CountReport::new(io::stdout(), &args.report(), layout);
-    let outcome = (args.sizes.n.clone())
-        .try_for_each(|n| count(args, n)?.map_or(Ok(()), |count| report.push(&count)));
+    let outcome = (problems.into_iter())
+        .try_for_each(|problem| count(args, problem)?.map_or(Ok(()), |count| report.push(&count)));
     // A range that was cut short still shows the sizes that it finished.
     let summarised = if is_range { report.summarise() } else { Ok(()) };
     let drawn = plot_file.and_then(|file| Some(file.write(&range::plot(report.counts())?)));
     report.finish(drawn.unwrap_or(Ok(())).and(outcome).and(summarised))
 }
 
-/// Refuses a cap that any size would refuse, before the first is counted. A run that is cancelled
-/// from the start makes its checks and no more.
-fn check_memory_cap(args: &Args) -> Result<(), Failure> {
-    let cancelled = Cancel::new();
-    cancelled.cancel();
-    for n in args.sizes.n.clone().rev() {
-        match counter(args, n)?.cancel_with(cancelled.clone()).run() {
-            Ok(_) | Err(Error::Cancelled) => {}
-            Err(error) => return Err(error.into()),
-        }
-    }
-    Ok(())
-}
-
-fn counter(args: &Args, n: u32) -> Result<Counter, Failure> {
-    Ok(args
-        .means
-        .counter(n)
-        .variant(args.variant()?)
-        .black_rows(args.black_rows)
-        .position(args.position.position(n)?)
-        .fundamental(args.fundamental)
-        .engine(args.engine.engine.0)
-        .partials(args.partials.map(Partials::from)))
-}
-
 /// The count, unless it is a shard, which has none.
-fn count(args: &Args, n: u32) -> Result<Option<Count>, Failure> {
-    let counter = counter(args, n)?;
+fn count(args: &Args, problem: Problem) -> Result<Option<Count>, Failure> {
     let share = args.checkpoint.shard.map_or(String::new(), |shard| format!("shard {shard} of "));
-    let problem = Problem::of_variant(n, args.variant()?);
     let mut display = args.progress.display(format!("{share}{problem}"), args.quiet);
+    let counter = args.counter(problem);
     match &args.checkpoint.checkpoint {
         Some(path) => {
             checkpoint::count(counter, path, args.checkpoint.shard, &args.report(), display)

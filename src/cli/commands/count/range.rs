@@ -11,7 +11,7 @@ pub fn summary(counts: &[Count]) -> String {
     let time = output::duration(counts.iter().map(|count| count.elapsed.as_secs_f64()).sum());
     let sizes = |lead: &str, is_named: fn(&Count) -> bool| {
         let named = counts.iter().filter(|count| is_named(count));
-        let sizes: Vec<_> = named.map(|count| count.n.to_string()).collect();
+        let sizes: Vec<_> = named.map(|count| count.problem.n.to_string()).collect();
         if sizes.is_empty() { String::new() } else { format!(" {lead} n = {}.", sizes.join(", ")) }
     };
     format!(
@@ -24,11 +24,12 @@ pub fn summary(counts: &[Count]) -> String {
 
 /// Time against n, with a line for each engine that counted.
 pub fn plot(counts: &[Count]) -> Option<Plot> {
-    let Count { n, solutions, elapsed, device, kernel, threads, fundamental, problem, .. } =
+    let Count { solutions, elapsed, device, kernel, threads, fundamental, problem, .. } =
         counts.last()?;
+    let n = problem.n;
     let line = |&engine: &Engine| {
         let own = counts.iter().filter(|count| count.engine == engine);
-        let points = own.map(|count| (f64::from(count.n), count.elapsed.as_secs_f64()));
+        let points = own.map(|count| (f64::from(count.problem.n), count.elapsed.as_secs_f64()));
         Series::new(format!("{engine} engine"), Mark::Line, points)
     };
     let lines = Engine::ALL.iter().map(line).filter(|series| !series.points.is_empty());
@@ -37,8 +38,8 @@ pub fn plot(counts: &[Count]) -> Option<Plot> {
         Device::Cpu => format!("{}, {kernel} kernel", plural(*threads, "thread")),
         _ => format!("device {device}"),
     };
-    let is_plain = counts.iter().all(|count| count.problem.variant.is_plain(count.n));
-    let board = if is_plain { "of the n × n board".into() } else { format!("up to {problem}") };
+    let is_variant = counts.iter().any(|count| count.problem.is_variant());
+    let board = if is_variant { format!("up to {problem}") } else { "of the n × n board".into() };
     Some(Plot {
         title: format!("Time to count the {kind} {board}"),
         caption: format!(
@@ -65,7 +66,7 @@ mod tests {
     /// A count of n that came to the published figure plus `error`, in one second.
     fn count(n: u32, error: u128) -> Count {
         let mut count = Counter::new(1).run().unwrap();
-        (count.n, count.published) = (n, Published::solutions(n));
+        (count.problem.n, count.published) = (n, Published::solutions(n));
         count.solutions = count.published.map_or(0, |published| published.count) + error;
         count.elapsed = Duration::from_secs(1);
         count

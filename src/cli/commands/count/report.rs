@@ -10,7 +10,7 @@ use super::effort::{Effort, Totals};
 use super::range;
 use super::variant::VariantFields;
 use super::verdict::{burnside, by_theorem, fault, outside_oeis, provenance, verdict};
-use crate::cli::args::{ReportArgs, on_one_line};
+use crate::cli::args::ReportArgs;
 use crate::cli::failure::Failure;
 use crate::cli::output::{self, Column, Format, Report, Stream, Table};
 
@@ -36,10 +36,14 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// For counts of which this is the largest.
-    pub fn up_to(last: &Problem) -> Self {
-        let is_variant = !last.variant.is_plain(last.n);
-        Self { is_variant, largest_n: last.n, size_width: size(last).len(), ..Self::default() }
+    /// For counts of these problems.
+    pub fn of(problems: &[Problem]) -> Self {
+        Self {
+            is_variant: problems.iter().any(Problem::is_variant),
+            largest_n: problems.iter().map(|problem| problem.n).max().unwrap_or(0),
+            size_width: problems.iter().map(|problem| size(problem).len()).max().unwrap_or(0),
+            ..Self::default()
+        }
     }
 }
 
@@ -53,7 +57,7 @@ fn size(problem: &Problem) -> String {
 
 /// The fields of JSON and CSV. Counts are strings, because many JSON readers round above 2^53.
 #[derive(Serialize)]
-struct Record {
+struct CountFields {
     n: u32,
     count: String,
     seconds: f64,
@@ -80,7 +84,7 @@ struct Record {
 #[derive(Serialize)]
 struct Entry<'a> {
     #[serde(flatten)]
-    record: Record,
+    fields: CountFields,
     #[serde(flatten)]
     variant: Option<VariantFields>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -101,9 +105,9 @@ struct Entry<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Row<'a> {
-    Whole(&'a Record, &'a [VariantFields]),
-    Part(&'a Record, &'a Part),
-    Merged(&'a Record, &'a [VariantFields], &'a Totals),
+    Whole(&'a CountFields, &'a [VariantFields]),
+    Part(&'a CountFields, &'a Part),
+    Merged(&'a CountFields, &'a [VariantFields], &'a Totals),
 }
 
 #[derive(Serialize)]
@@ -144,9 +148,9 @@ impl<W: Write> CountReport<W> {
         let partials =
             by.map(|by| count.partials.iter().map(|&part| Part::new(by, part)).collect());
         let variant = is_variant.then(|| VariantFields::new(&count.problem, Some(count.queens)));
-        let (record, effort) = (count.into(), self.effort.as_ref());
+        let (fields, effort) = (count.into(), self.effort.as_ref());
         self.stream.push(&Entry {
-            record,
+            fields,
             variant,
             partials,
             effort,
@@ -186,7 +190,7 @@ impl<W: Write> CountReport<W> {
 impl Report for Entry<'_> {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         let Some(table) = self.table else { return self.write_bare(out) };
-        let (Record { count, seconds, .. }, size) = (&self.record, size(&self.count.problem));
+        let (CountFields { count, seconds, .. }, size) = (&self.fields, size(&self.count.problem));
         let cells = [size, count.clone(), output::duration(*seconds), verdict(self.count)];
         table.write_row(out, &cells)?;
         let label = if self.by == Some(Partials::FirstRow) { "column" } else { "black queens" };
@@ -196,11 +200,11 @@ impl Report for Entry<'_> {
     }
 
     fn rows(&self) -> impl IntoIterator<Item: Serialize> {
-        let (record, variant) = (&self.record, self.variant.as_slice());
+        let (fields, variant) = (&self.fields, self.variant.as_slice());
         match (&self.partials, self.effort) {
-            (Some(parts), _) => parts.iter().map(|part| Row::Part(record, part)).collect(),
-            (_, Some(effort)) => vec![Row::Merged(record, variant, &effort.totals)],
-            _ => vec![Row::Whole(record, variant)],
+            (Some(parts), _) => parts.iter().map(|part| Row::Part(fields, part)).collect(),
+            (_, Some(effort)) => vec![Row::Merged(fields, variant, &effort.totals)],
+            _ => vec![Row::Whole(fields, variant)],
         }
     }
 }
@@ -208,25 +212,28 @@ impl Report for Entry<'_> {
 impl Entry<'_> {
     fn write_bare(&self, out: &mut impl Write) -> io::Result<()> {
         if let Some(published) = outside_oeis(self.count) {
-            let (n, source) = (self.count.n, provenance(published));
+            let (n, source) = (self.count.problem.n, provenance(published));
             output::message("note", format!("the published Q({n}) is from {source}"));
         }
         if let Some(theorem) = self.count.theorem {
-            output::message("note", format!("n = {} gives {}", self.count.n, by_theorem(theorem)));
+            output::message(
+                "note",
+                format!("n = {} gives {}", self.count.problem.n, by_theorem(theorem)),
+            );
         }
         if self.is_bfile {
-            return writeln!(out, "{} {}", self.count.n, self.count.term());
+            return writeln!(out, "{} {}", self.count.problem.n, self.count.term());
         }
-        let Some(parts) = &self.partials else { return writeln!(out, "{}", self.record.count) };
+        let Some(parts) = &self.partials else { return writeln!(out, "{}", self.fields.count) };
         let counts: Vec<_> = parts.iter().map(|part| part.part_count.as_str()).collect();
         writeln!(out, "{}", counts.join(" "))
     }
 }
 
-impl From<&Count> for Record {
+impl From<&Count> for CountFields {
     fn from(count: &Count) -> Self {
         Self {
-            n: count.n,
+            n: count.problem.n,
             count: count.solutions.to_string(),
             seconds: count.elapsed.as_secs_f64(),
             engine: count.engine.name(),
@@ -236,8 +243,8 @@ impl From<&Count> for Record {
             published: count.verdict().name(),
             confirmation: count.published.map(|published| published.confirmation.description()),
             burnside: burnside(count),
-            black_rows: count.black_rows.map(|mask| format!("{mask:#x}")),
-            position: count.position.as_ref().map(on_one_line),
+            black_rows: count.problem.black_rows.map(|mask| format!("{mask:#x}")),
+            position: count.problem.position.as_ref().map(ToString::to_string),
             all: count.fundamental.map(|counts| counts.all.to_string()),
             half_turn: count.fundamental.map(|counts| counts.half_turn.to_string()),
             quarter_turn: count.fundamental.map(|counts| counts.quarter_turn.to_string()),
@@ -265,11 +272,11 @@ mod tests {
     /// The output and the outcome for a count of n that came to the published figure plus `error`.
     fn report(n: u32, error: u128, format: Format) -> (String, Result<(), Failure>) {
         let mut count = queens::Counter::new(1).run().unwrap();
-        count.n = n;
+        count.problem.n = n;
         count.published = Published::solutions(n);
         count.solutions = count.published.map_or(0, |published| published.count) + error;
         let mut out = Vec::new();
-        let layout = Layout::up_to(&Problem::new(n));
+        let layout = Layout::of(&[Problem::new(n)]);
         let mut report = CountReport::new(&mut out, &ReportArgs { format, quiet: false }, layout);
         let pushed = report.push(&count);
         let outcome = report.finish(pushed);

@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use queens::checkpoint::{Merge, Problem, ShardRun};
-use queens::{Engine, Verdict};
+use queens::checkpoint::{Merge, ShardRun};
+use queens::{Engine, Problem, Verdict};
 use serde::Serialize;
 
 use super::variant::VariantFields;
-use crate::cli::args::on_one_line;
 use crate::cli::output::{Format, Report, Stream};
 
 /// Begins with the fields of a count, so that one script can read both.
@@ -73,7 +72,7 @@ impl Unfinished {
             engine: engine.name(),
             published: Verdict::Unknown.name(),
             black_rows: problem.black_rows.map(|mask| format!("{mask:#x}")),
-            position: problem.position().as_ref().map(on_one_line),
+            position: problem.position.as_ref().map(ToString::to_string),
             variant: VariantFields::unless_plain(problem, None),
             ..Self::default()
         }

@@ -32,6 +32,6 @@ impl VariantFields {
     }
 
     pub fn unless_plain(problem: &Problem, most: Option<u32>) -> Option<Self> {
-        (!problem.variant.is_plain(problem.n)).then(|| Self::new(problem, most))
+        problem.is_variant().then(|| Self::new(problem, most))
     }
 }

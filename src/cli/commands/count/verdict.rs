@@ -24,7 +24,7 @@ pub fn verdict(count: &Count) -> String {
     let (variant, comparison) = (count.problem.variant, comparison(count));
     match count.theorem {
         Some(theorem) => format!("{}; {comparison}", by_theorem(theorem)),
-        None if variant.queens_on(count.n).is_none() => {
+        None if variant.queens_on(count.problem.n).is_none() => {
             let pieces = plural(count.queens as usize, variant.piece.name());
             format!("ways to place {pieces}, the most that fit; {comparison}")
         }
@@ -36,9 +36,11 @@ fn comparison(count: &Count) -> String {
     match (count.verdict(), count.published) {
         (Verdict::Match, Some(published)) => format!("matches {}", provenance(published)),
         (_, Some(published)) => format!("MISMATCH with {}", provenance(published)),
-        (_, None) => match count.black_rows {
+        (_, None) => match count.problem.black_rows {
             Some(mask) => format!("black rows {mask:#x} only: no published count"),
-            None if count.position.is_some() => "completions only: no published count".into(),
+            None if count.problem.position.is_some() => {
+                "completions only: no published count".into()
+            }
             None if count.burnside() == Some(false) => "WRONG modulo 8".into(),
             None if count.fundamental.is_some() || count.burnside().is_none() => {
                 "no published count".into()

@@ -12,7 +12,7 @@ use queens::apply::label::{Digraph, EdgeList, Header, Labeler, Outcome};
 use crate::cli::args::{self, ProgressArg, TimeLimitArg};
 use crate::cli::failure::Failure;
 use crate::cli::output;
-use report::{Answer, Record};
+use report::{Answer, LabelReport};
 
 const MAX_FILE_MEBIBYTES: u64 = 16;
 
@@ -91,7 +91,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Err(Failure::GaveUp(limit)) => Answer::GaveUp(limit.clone()),
         Err(_) => return outcome.map(drop),
     };
-    let printed = print(args.format, &Record::new(&digraph, answer, start.elapsed()));
+    let printed = print(args.format, &LabelReport::new(&digraph, answer, start.elapsed()));
     // A closed pipe must not turn these into a success.
     match outcome? {
         Outcome::Labeled(_) => printed,
@@ -119,7 +119,7 @@ fn digraph(args: &Args) -> Result<Digraph, Failure> {
     Ok(list.digraph)
 }
 
-fn print(format: Format, record: &Record) -> Result<(), Failure> {
+fn print(format: Format, record: &LabelReport) -> Result<(), Failure> {
     match format {
         Format::Text => output::print(output::Format::Text, record),
         Format::Json => output::print(output::Format::Json, record),

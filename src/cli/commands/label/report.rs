@@ -16,7 +16,7 @@ pub enum Answer<'a> {
 }
 
 #[derive(Serialize)]
-pub struct Record<'a> {
+pub struct LabelReport<'a> {
     status: &'static str,
     reason: Option<String>,
     method: Option<&'static str>,
@@ -35,7 +35,7 @@ impl Serialize for Labels<'_> {
     }
 }
 
-impl<'a> Record<'a> {
+impl<'a> LabelReport<'a> {
     pub fn new(digraph: &'a Digraph, answer: Answer<'a>, elapsed: Duration) -> Self {
         let (status, reason, labeling) = match answer {
             Answer::Labeled(labeling) => ("labeled", None, Some(labeling)),
@@ -86,7 +86,7 @@ fn escape(name: &str) -> String {
     escaped
 }
 
-impl Report for Record<'_> {
+impl Report for LabelReport<'_> {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         let Some(Labels(labels)) = &self.labels else { return Ok(()) };
         let row =

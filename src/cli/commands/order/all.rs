@@ -15,7 +15,7 @@ const MOST_TABLE_ROWS: u64 = 20;
 const MOST_BAR_PAIRS: u64 = 50;
 
 #[derive(Serialize)]
-struct Record<'a> {
+struct SurveyReport<'a> {
     n: u32,
     solvable: bool,
     orders: u64,
@@ -80,10 +80,10 @@ fn worst_percent(survey: &OrderSurvey, orders: u64) -> Band {
     Band::of(counts[0].steps, counts)
 }
 
-fn record(survey: &OrderSurvey, format: Format) -> Record<'_> {
+fn record(survey: &OrderSurvey, format: Format) -> SurveyReport<'_> {
     let Band { orders, corner_orders, .. } = Band::of(0, &survey.distribution);
     let steps: u64 = survey.distribution.iter().map(|count| count.steps * count.orders).sum();
-    Record {
+    SurveyReport {
         n: survey.n,
         solvable: survey.solvable,
         orders,
@@ -100,7 +100,7 @@ fn record(survey: &OrderSurvey, format: Format) -> Record<'_> {
     }
 }
 
-impl Report for Record<'_> {
+impl Report for SurveyReport<'_> {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         output::fields(out, &summary(self))?;
         writeln!(out)?;
@@ -112,7 +112,7 @@ impl Report for Record<'_> {
     }
 }
 
-fn summary(record: &Record) -> Vec<(&'static str, String)> {
+fn summary(record: &SurveyReport) -> Vec<(&'static str, String)> {
     let worst = record.distribution[record.distribution.len() - 1];
     let corners = format!(
         "{} of all orders, {} of the worst 1%, {} of the {} worst",

@@ -15,14 +15,14 @@ use crate::cli::output::{self, Column, Format, Report, Table};
 
 /// One board of the orbit, and what a search in the order made from it did.
 struct Image {
-    symmetry: Symmetry,
+    symmetry: &'static str,
     order: RowOrder,
     steps: u64,
     solution: Board,
 }
 
 #[derive(Serialize)]
-struct Record<'a> {
+struct OrderOfImage<'a> {
     n: u32,
     symmetry: &'static str,
     solution: List<'a>,
@@ -33,8 +33,8 @@ struct Record<'a> {
 #[derive(Serialize)]
 struct WithOrbit<'a> {
     #[serde(flatten)]
-    given: &'a Record<'a>,
-    orbit: &'a [Record<'a>],
+    given: &'a OrderOfImage<'a>,
+    orbit: &'a [OrderOfImage<'a>],
 }
 
 pub fn run(args: &Args, board: &str) -> Result<(), Failure> {
@@ -42,7 +42,7 @@ pub fn run(args: &Args, board: &str) -> Result<(), Failure> {
     args.check_n("the board", board.n())?;
     let mut images: Vec<Image> = Vec::new();
     // The identity comes first, so a board that is no solution is refused as it was given.
-    for symmetry in Symmetry::ALL {
+    for (name, symmetry) in Symmetry::OF_SQUARE {
         let Some(solution) = board.image(symmetry) else { continue };
         if images.iter().all(|image| image.solution != solution) {
             let order = RowOrder::from_solution(&solution)?;
@@ -52,7 +52,7 @@ pub fn run(args: &Args, board: &str) -> Result<(), Failure> {
                     queens::Error::Inconsistent("an order missed its solution".into()).into()
                 );
             }
-            images.push(Image { symmetry, order, steps: found.steps, solution });
+            images.push(Image { symmetry: name, order, steps: found.steps, solution });
         }
     }
     print(args.study.format, &images)
@@ -63,14 +63,14 @@ fn read(text: &str) -> Result<Board, Failure> {
     let path = Path::new(text);
     if text != "-" && !path.exists() {
         let neither = |error| format!("{text:?} is neither a file nor a board: {error}");
-        return text.parse().map_err(|error: queens::Error| Failure::Usage(neither(error)));
+        return text.parse().map_err(|error: queens::board::Error| Failure::Usage(neither(error)));
     }
     let mut input = Input::open(path)?;
     let entries: Result<Vec<_>, _> = input.reader.by_ref().take(2).collect();
     input.note_title();
     match &entries.map_err(|error| input.failure(error))?[..] {
         [] => Err(input.failure("there is no board")),
-        [entry] => entry.board.clone().map_err(|fault| input.failure(fault.describe(entry.n))),
+        [entry] => Ok(entry.board.clone()),
         [_, second, ..] => {
             Err(input.failure(format!("line {}: a second board, where one is wanted", second.line)))
         }
@@ -78,14 +78,14 @@ fn read(text: &str) -> Result<Board, Failure> {
 }
 
 fn print(format: Format, images: &[Image]) -> Result<(), Failure> {
-    let records = images.iter().map(|image| Record {
+    let records = images.iter().map(|image| OrderOfImage {
         n: image.order.n(),
-        symmetry: image.symmetry.name(),
+        symmetry: image.symmetry,
         solution: List(image.solution.columns(), format),
         rows: List(image.order.rows(), format),
         steps: image.steps,
     });
-    let orbit: Vec<Record> = records.collect();
+    let orbit: Vec<OrderOfImage> = records.collect();
     output::print(format, &WithOrbit { given: &orbit[0], orbit: &orbit })
 }
 
@@ -93,16 +93,21 @@ impl Report for WithOrbit<'_> {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         let width = self.given.rows.to_string().len();
         let table = Table::new([
-            Column::text("symmetry", Symmetry::MirrorAntidiagonal.name().len()),
+            Column::text(
+                "symmetry",
+                Symmetry::OF_SQUARE.map(|(name, _)| name.len()).into_iter().fold(0, usize::max),
+            ),
             Column::text("solution", width),
             Column::text("row order", width),
             Column::number("steps", 0),
         ]);
         table.write_header(out)?;
-        self.orbit.iter().try_for_each(|Record { symmetry, solution, rows, steps, .. }| {
-            let cells: [&dyn ToString; 4] = [symmetry, solution, rows, steps];
-            table.write_row(out, &cells.map(ToString::to_string))
-        })
+        self.orbit.iter().try_for_each(
+            |OrderOfImage { symmetry, solution, rows, steps, .. }| {
+                let cells: [&dyn ToString; 4] = [symmetry, solution, rows, steps];
+                table.write_row(out, &cells.map(ToString::to_string))
+            },
+        )
     }
 
     fn rows(&self) -> impl IntoIterator<Item: Serialize> {

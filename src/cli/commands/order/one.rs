@@ -15,19 +15,14 @@ use crate::cli::output::{self, Report};
 const NOTE_AFTER: Duration = Duration::from_secs(2);
 
 #[derive(Serialize)]
-struct Record<'a> {
+struct SearchReport<'a> {
     n: u32,
     rows: List<'a>,
     steps: u64,
     squares_tried: u64,
     solution: Option<List<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    trace: Option<Vec<trace::Record>>,
-    /// Only a search of weeks passes 2^53, above which many JSON readers round.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    steps_exact: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    squares_tried_exact: Option<String>,
+    trace: Option<Vec<trace::TraceStep>>,
     #[serde(skip)]
     events: &'a [Event],
 }
@@ -36,8 +31,8 @@ struct Record<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Row<'a> {
-    Search(&'a Record<'a>),
-    Event(&'a trace::Record),
+    Search(&'a SearchReport<'a>),
+    Event(&'a trace::TraceStep),
 }
 
 pub fn run(args: &Args, order: &RowOrder) -> Result<(), Failure> {
@@ -45,16 +40,13 @@ pub fn run(args: &Args, order: &RowOrder) -> Result<(), Failure> {
     let events = args.trace.then(|| order.trace()).transpose()?;
     let found = search(args, order)?;
     let format = args.study.format;
-    let exact = |number: u64| (number >= 1 << 53).then(|| number.to_string());
-    let record = Record {
+    let record = SearchReport {
         n: order.n(),
         rows: List(order.rows(), format),
         steps: found.steps,
         squares_tried: found.squares_tried,
         solution: found.solution.as_ref().map(|board| List(board.columns(), format)),
-        trace: events.as_ref().map(|events| events.iter().map(trace::Record::from).collect()),
-        steps_exact: exact(found.steps),
-        squares_tried_exact: exact(found.squares_tried),
+        trace: events.as_ref().map(|events| events.iter().map(trace::TraceStep::from).collect()),
         events: events.as_deref().unwrap_or_default(),
     };
     output::print(format, &record)
@@ -77,7 +69,7 @@ fn search(args: &Args, order: &RowOrder) -> Result<Backtrack, queens::Error> {
     study.backtrack(order)
 }
 
-impl Report for Record<'_> {
+impl Report for SearchReport<'_> {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         trace::draw(out, self.n, self.events)?;
         let solution = self.solution.map(|columns| columns.to_string());

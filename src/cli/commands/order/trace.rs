@@ -11,15 +11,15 @@ const GAP: &str = "   ";
 
 /// Rows and columns count from 1.
 #[derive(Serialize)]
-pub struct Record {
+pub struct TraceStep {
     action: &'static str,
     row: u32,
     column: u32,
 }
 
-impl From<&Event> for Record {
+impl From<&Event> for TraceStep {
     fn from(event: &Event) -> Self {
-        let (action, Square { row, column }) = match *event {
+        let (action, Square { row, column, .. }) = match *event {
             Event::Place(square) => ("place", square),
             Event::Remove(square) => ("remove", square),
         };
@@ -55,7 +55,7 @@ fn frame(n: u32, event: &Event, queens: &mut Vec<Square>) -> Vec<String> {
         _ => ".",
     };
     let line =
-        |row| (0..n).map(|column| sign(Square { row, column })).collect::<Vec<_>>().join(" ");
-    let Record { action, row, column } = event.into();
+        |row| (0..n).map(|column| sign(Square::new(row, column))).collect::<Vec<_>>().join(" ");
+    let TraceStep { action, row, column } = event.into();
     std::iter::once(format!("{action} {row},{column}")).chain((0..n).map(line)).collect()
 }

@@ -1,0 +1,149 @@
+//! The methods of finding one solution. The command's `--method`, its help, `compare` and the docs' table come from here.
+
+use queens_board::{MAX_POSITION_SIDE, MAX_SIDE};
+use queens_count::{Error, MAX_N};
+
+use super::group::Group;
+use super::local::{annealing::Annealing, membrane::PSystem, orbit::Orbits};
+use super::neural::{inverse_delayed::InverseDelayed, squid::Squids};
+use super::population::{cuckoo::Cuckoos, evolution::Evolution, genetic::Genetic};
+use super::population::{photosynthetic::Leaf, swarm::Swarm};
+use super::tree::{dfs_bfs::DfsBfs, filter::Filter, wirth};
+use super::trial::{Found, Trial};
+use super::{backtrack, constraint, formula, min_conflicts};
+
+/// A way to find one solution of the plain problem. [`Method::all`] lists them.
+#[derive(Clone, Copy, Debug)]
+pub struct Method {
+    name: &'static str,
+    summary: &'static str,
+    max_n: u32,
+    uses_seed: bool,
+    takes_positions: bool,
+    /// Whether it needs a time limit by default, because it may never end.
+    pub(crate) has_time_limit: bool,
+    pub(crate) search: fn(&mut Trial) -> Found,
+}
+
+// The largest n of a search, by what it keeps in memory.
+/// A frame of the stack for each row.
+const TREE: u32 = 1000;
+/// Something for each square.
+const SQUARES: u32 = 1000;
+/// Many boards.
+const BOARDS: u32 = 10_000;
+/// One board.
+const BOARD: u32 = 1_000_000;
+
+#[rustfmt::skip]
+static METHODS: &[Method] = &[
+    method("formula", formula::search, MAX_SIDE, "The explicit construction").unlimited(),
+    method("backtrack", backtrack::search, MAX_N, "The first solution in lexicographic order")
+        .with_positions()
+        .unlimited(),
+    method("min-conflicts", min_conflicts::search, MAX_SIDE, "Moves attacked queens to safety")
+        .seeded()
+        .unlimited(),
+    method("constraint", constraint::search, MAX_POSITION_SIDE, "Propagation and search, with proof")
+        .with_positions()
+        .seeded(),
+    method("wirth", wirth::plain, TREE, "Wirth's backtracking on three arrays").with_positions(),
+    method("wirth-mirror", wirth::mirror, TREE, "wirth, on half of the first row").with_positions(),
+    method("wirth-lists", wirth::lists, TREE, "wirth-mirror, with a list of the free columns").with_positions(),
+    method("wirth-filter", |t| Filter::TUNED.search(t), TREE, "wirth-mirror, with filtering ahead").with_positions(),
+    method("dfs-bfs", |t| DfsBfs::TUNED.search(t), TREE, "A pattern, then breadth and depth").seeded(),
+    method("orbit", |t| Orbits::TUNED.search(t), SQUARES, "A walk over the orbits of permutations").seeded(),
+    method("group", |t| Group::TUNED.search(t), MAX_SIDE, "Modular maps and products of boards").seeded(),
+    heuristic("genetic", |t| Genetic::TUNED.search(t), BOARDS, "Crossover and mutation"),
+    heuristic("cuckoo", |t| Cuckoos::TUNED.search(t), BOARDS, "Cuckoo search with Lévy flights"),
+    heuristic("annealing", |t| Annealing::TUNED.search(t), BOARD, "Simulated annealing"),
+    heuristic("swarm", |t| Swarm::TUNED.search(t), BOARDS, "A particle swarm that anneals"),
+    heuristic("evolution", |t| Evolution::TUNED.search(t), BOARDS, "Differential evolution"),
+    heuristic("photosynthetic", |t| Leaf::TUNED.search(t), BOARDS, "Recombination as in a leaf"),
+    heuristic("membrane", |t| PSystem::TUNED.search(t), BOARD, "Local search as a P system"),
+    heuristic("squid", |t| Squids::TUNED.search(t), SQUARES, "A network of coupled SQUIDs"),
+    heuristic("inverse-delayed", |t| InverseDelayed::TUNED.search(t), SQUARES, "A network with negative resistance"),
+];
+
+/// A search that can start anywhere, and so also from a position.
+const fn heuristic(
+    name: &'static str,
+    search: fn(&mut Trial) -> Found,
+    max_n: u32,
+    summary: &'static str,
+) -> Method {
+    method(name, search, max_n, summary).seeded().with_positions()
+}
+
+const fn method(
+    name: &'static str,
+    search: fn(&mut Trial) -> Found,
+    max_n: u32,
+    summary: &'static str,
+) -> Method {
+    Method {
+        name,
+        summary,
+        max_n,
+        uses_seed: false,
+        takes_positions: false,
+        has_time_limit: true,
+        search,
+    }
+}
+
+impl Method {
+    /// Every method, in the order of the docs.
+    pub fn all() -> &'static [Self] {
+        METHODS
+    }
+
+    /// The method that has this name, in either case.
+    ///
+    /// # Errors
+    ///
+    /// Fails if there is none, with the names that there are.
+    pub fn named(name: &str) -> Result<&'static Self, Error> {
+        METHODS.iter().find(|method| method.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names = METHODS.iter().map(Self::name).collect::<Vec<_>>().join(", ");
+            Error::InvalidRequest(format!("there is no method {name:?}: choose from {names}"))
+        })
+    }
+
+    /// The name that the command line and its output use.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What it is, in a line.
+    pub fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    /// The largest board that it takes.
+    pub fn max_n(&self) -> u32 {
+        self.max_n
+    }
+
+    /// Whether the seed decides its board.
+    pub fn uses_seed(&self) -> bool {
+        self.uses_seed
+    }
+
+    /// Whether it can complete a [`Position`](queens_board::Position).
+    pub fn takes_positions(&self) -> bool {
+        self.takes_positions
+    }
+
+    const fn seeded(self) -> Self {
+        Self { uses_seed: true, ..self }
+    }
+
+    const fn with_positions(self) -> Self {
+        Self { takes_positions: true, ..self }
+    }
+
+    const fn unlimited(self) -> Self {
+        Self { has_time_limit: false, ..self }
+    }
+}
