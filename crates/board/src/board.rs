@@ -89,11 +89,13 @@ impl Board {
     }
 
     /// The board's first side.
+    #[inline]
     pub fn n(&self) -> u32 {
         self.n
     }
 
     /// The board's form.
+    #[inline]
     pub fn shape(&self) -> Shape {
         self.shape
     }
@@ -106,6 +108,7 @@ impl Board {
     }
 
     /// The queens' squares, in the order in which text is read.
+    #[inline]
     pub fn queens(&self) -> impl ExactSizeIterator<Item = Square> + DoubleEndedIterator + Clone {
         self.columns.iter().enumerate().map(|(index, &column)| {
             let row = self.rows.get(index).map_or(index as u32, |&row| row);
@@ -174,11 +177,15 @@ impl Board {
     }
 
     /// The size of its [`orbit`](Self::orbit), if it is the least board there.
+    #[inline]
     pub fn orbit_size_if_least(&self) -> Option<u32> {
-        let mut rows = [u32::MAX; u32::BITS as usize];
+        let mut rows = [0; u32::BITS as usize];
         if let Some(rows) = rows.get_mut(..self.n as usize).filter(|_| self.fills_square()) {
-            (0..).zip(&self.columns).for_each(|(row, &column)| rows[column as usize] = row);
-            if !rows.contains(&u32::MAX) {
+            let mut used = 0u32;
+            for (row, &column) in (0..).zip(&self.columns) {
+                (rows[column as usize], used) = (row, used | 1 << column);
+            }
+            if used == crate::bits::first(self.n) {
                 return orbit_size_of_least_permutation(&self.columns, rows);
             }
         }

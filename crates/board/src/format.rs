@@ -133,6 +133,7 @@ impl Format {
     /// # Errors
     ///
     /// As for [`write_with`](Self::write_with).
+    #[inline]
     pub fn write_item(self, out: &mut impl Write, board: &Board, fields: &str) -> io::Result<()> {
         match self {
             Self::Svg => svg::write(out, board),
@@ -147,6 +148,7 @@ impl Format {
     }
 
     /// `rows` has the column of each row's queen, through all the layers.
+    #[inline(always)]
     fn write_rows(
         self,
         out: &mut impl Write,
@@ -247,6 +249,8 @@ struct Marks {
 }
 
 impl Marks {
+    /// `between` is one character, or none.
+    #[inline]
     fn new(
         open: &str,
         [empty, queen]: [&str; 2],
@@ -254,10 +258,19 @@ impl Marks {
         width: usize,
         close: &str,
     ) -> Self {
-        let text = [open, &vec![empty; width].join(between), close].concat().into_bytes();
-        Self { text, queen: queen.as_bytes()[0], first: open.len(), step: 1 + between.len() }
+        let step = 1 + between.len();
+        let squares = (step * width).saturating_sub(between.len());
+        let mut text = Vec::with_capacity(open.len() + squares + close.len());
+        text.extend(open.bytes());
+        text.resize(open.len() + squares, empty.as_bytes()[0]);
+        if let Some(space) = between.bytes().next() {
+            text[open.len()..].iter_mut().skip(1).step_by(2).for_each(|byte| *byte = space);
+        }
+        text.extend(close.bytes());
+        Self { text, queen: queen.as_bytes()[0], first: open.len(), step }
     }
 
+    #[inline]
     fn write(&mut self, out: &mut impl Write, column: u32) -> io::Result<()> {
         if column == NO_QUEEN {
             return out.write_all(&self.text);
@@ -318,6 +331,7 @@ impl ShortLine {
 }
 
 /// The columns from 1, with `none` for a row that has no queen.
+#[inline]
 fn numbers(out: &mut impl Write, columns: &[u32], separator: u8, none: &str) -> io::Result<()> {
     if columns.len() > SHORT || columns.iter().fold(0, |all, column| all | column) >= SHORT as u32 {
         return separated(out, columns, &[separator], |out, &column| match column {

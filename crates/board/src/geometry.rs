@@ -113,6 +113,9 @@ impl Geometry {
     /// The first queen that an earlier one attacks along a line, that one, and how in words. Failing
     /// that, two that attack each other as knights.
     pub(crate) fn first_attack(&self, board: &Board) -> Option<([Square; 2], &'static str)> {
+        if self.is_plainly_at_peace(board) {
+            return None;
+        }
         let (mut taken, mut first) = (Vec::new(), None);
         let mut unseen = board.queens().len();
         for lines in self.lines() {
@@ -131,6 +134,18 @@ impl Geometry {
         first.or_else(|| {
             Some((self.has_leaps().then(|| board.queens().find_map(leap))??, "as knights"))
         })
+    }
+
+    /// A short cut for the small flat boards that `check` meets by the million: four words hold their lines.
+    fn is_plainly_at_peace(&self, board: &Board) -> bool {
+        let is_simple = !(self.is_cube || self.wraps || self.has_leaps());
+        is_simple && self.sides.iter().all(|&side| side <= 32) && {
+            let lines = board.queens().fold([0u64; 4], |taken, Square { row, column, .. }| {
+                let own = [row, column, row + column, 31 + row - column];
+                std::array::from_fn(|kind| taken[kind] | 1 << own[kind])
+            });
+            lines.iter().all(|taken| taken.count_ones() as usize == board.queens().len())
+        }
     }
 
     fn lines(&self) -> impl Iterator<Item = Lines> {
