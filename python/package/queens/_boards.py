@@ -5,10 +5,11 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, SupportsIndex, overload
 
-from . import _native
-from ._options import items, text, whole
+# `_options` calls back into this module, so neither takes names from the other while it loads.
+from . import _native, _options
 
 _MOST_ROWS = 10_000_000
 # A larger board would be a blur in a notebook, and would fill a terminal.
@@ -26,8 +27,8 @@ class Board(Sequence[int]):
     _columns: tuple[int, ...]
 
     def __init__(self, columns: Iterable[SupportsIndex]) -> None:
-        given = items("columns", columns, "a sequence of integers", _MOST_ROWS)
-        self._columns = tuple(whole("a column", column) for column in given)
+        given = _options.items("columns", columns, "a sequence of integers", _MOST_ROWS)
+        self._columns = tuple(_options.whole("a column", column) for column in given)
         if given and (last := max(self._columns)) >= len(given):
             raise ValueError(
                 f"column {last} is off a board of {len(given)} rows: they count from 0"
@@ -36,7 +37,7 @@ class Board(Sequence[int]):
     @staticmethod
     def parse(board: str) -> Board:
         """Read any text that `queens check` reads. Columns in such a text count from 1."""
-        return trusted(_native.read(text("board", board)))
+        return trusted(_native.read(_options.text("board", board)))
 
     @property
     def columns(self) -> tuple[int, ...]:
@@ -59,7 +60,7 @@ class Board(Sequence[int]):
 
     def format(self, format: str) -> str:
         """The board as the command writes it, in a format such as "algebraic" or "svg"."""
-        return _native.write(self._columns, text("format", format))
+        return _native.write(self._columns, _options.text("format", format))
 
     def __len__(self) -> int:
         return len(self._columns)
@@ -146,10 +147,17 @@ def from_native(found: tuple[int, ...] | dict[str, Any]) -> Any:
 
 def to_native(board: Iterable[SupportsIndex] | Placement) -> tuple[int, ...] | dict[str, Any]:
     def numbers(name: str, given: object) -> list[int]:
-        return [whole(name, number) for number in items(name, given, "a tuple of integers", 3)]
+        axes = _options.items(name, given, "a tuple of integers", 3)
+        return [_options.whole(name, number) for number in axes]
 
     if isinstance(board, Placement):
-        queens = items("queens", board.queens, "a sequence of tuples", _MOST_ROWS)
+        queens = _options.items("queens", board.queens, "a sequence of tuples", _MOST_ROWS)
         shape = numbers("shape", board.shape)
         return {"shape": shape, "queens": [numbers("a queen", queen) for queen in queens]}
     return (board if isinstance(board, Board) else Board(board)).columns
+
+
+def position_argument(name: str, value: Any) -> bytes | Path:
+    """The text of a position, or the file that has it."""
+    is_grid = isinstance(value, str) and "\n" in value
+    return value.encode() if is_grid else _options.file(name, value)
