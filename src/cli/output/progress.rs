@@ -35,6 +35,14 @@ impl ProgressDisplay {
         Self { label, wants_bar, bar: None, ticker, warned: false }
     }
 
+    /// Shows the bar at once, for work whose length is known to be worth one.
+    #[allow(dead_code, clippy::wrong_self_convention)]
+    pub fn from_the_start(mut self) -> Self {
+        self.bar = self.wants_bar.then(|| new_bar(&self.label));
+        self.bar.iter().for_each(ProgressBar::tick);
+        self
+    }
+
     pub fn update(&mut self, progress: Progress) {
         self.draw(progress.fraction, progress.elapsed, progress.seconds_left);
         if let Some(left) = progress.seconds_left
@@ -60,7 +68,7 @@ impl ProgressDisplay {
         if let Some(ticker) = &self.ticker {
             ticker.set(fraction, seconds_left);
         }
-        if self.wants_bar && elapsed >= BAR_AFTER {
+        if self.bar.is_some() || self.wants_bar && elapsed >= BAR_AFTER {
             let bar = self.bar.get_or_insert_with(|| new_bar(&self.label));
             bar.set_position((fraction * BAR_STEPS as f64) as u64);
             let left = seconds_left.map(|left| format!("{} left", words::duration(left)));
