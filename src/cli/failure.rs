@@ -1,10 +1,11 @@
 //! How the command ends when it does not succeed: one line, and an exit status.
 
-use std::io;
+use std::io::{self, Write};
 
 use clap::error::ErrorKind;
 
-use super::signals;
+use super::output::{self, Text};
+use super::{allocator, signals};
 
 #[derive(Debug)]
 pub enum Failure {
@@ -34,15 +35,20 @@ impl Failure {
         }
     }
 
-    /// The label and the text of its line on standard error.
-    pub fn message(&self) -> Option<(&'static str, &str)> {
-        match self {
-            Self::Failed(cause) | Self::Usage(cause) => Some(("error", cause)),
-            Self::Incomplete(advice) => Some(("incomplete", advice)),
-            Self::GaveUp(limit) => Some(("gave up", limit)),
-            Self::Interrupted => Some(("interrupted", "the work in hand has no result")),
-            Self::PipeClosed => None,
-        }
+    /// Writes the last message on standard error.
+    pub fn report(&self) {
+        let (label, lines): (_, Vec<&str>) = match self {
+            // These two may have a line for each fault, or for each command that is left to run.
+            Self::Failed(faults) => ("error", faults.lines().collect()),
+            Self::Incomplete(advice) => ("incomplete", advice.lines().collect()),
+            Self::Usage(cause) => ("error", vec![cause]),
+            Self::GaveUp(limit) => ("gave up", vec![limit]),
+            Self::Interrupted => ("interrupted", vec!["the work in hand has no result"]),
+            Self::PipeClosed => return,
+        };
+        let message = output::lines(label, lines);
+        allocator::claim_the_last_line();
+        let _ = io::stderr().write_all(message.as_bytes());
     }
 }
 
@@ -73,7 +79,7 @@ pub fn with_advice(error: &queens::Error) -> String {
         ThreadStart(_) => ". Ask for fewer with --threads",
         _ => "",
     };
-    format!("{error}{advice}")
+    Text::from(format!("{error}{advice}")).to_string()
 }
 
 /// For errors in writing standard output. Errors on files need a message that names the file.

@@ -13,7 +13,6 @@ mod signals;
 mod tests;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use failure::Failure;
@@ -21,11 +20,7 @@ use failure::Failure;
 pub fn main() -> ExitCode {
     allocator::share_heaps();
     let Err(failure) = run() else { return ExitCode::SUCCESS };
-    if let Some((label, text)) = failure.message() {
-        let line = format!("{label}: {text}\n");
-        allocator::claim_the_last_line();
-        let _ = io::stderr().write_all(line.as_bytes());
-    }
+    failure.report();
     ExitCode::from(failure.status())
 }
 

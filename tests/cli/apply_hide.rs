@@ -95,7 +95,7 @@ fn a_refusal_writes_nothing() {
         std::os::unix::fs::symlink("cover.png", folder.0.path().join("link.png")).unwrap();
         folder.hide("cover.png", "link.png").refused("write over the cover");
     }
-    folder.hide("cover.png", "key").refused("write over the key");
+    folder.hide("cover.png", "key").refused("it holds other data");
     folder.hide("cover.png", "out.jpg").refused("lossy");
     folder.hide("cover.png", "out").refused("end the name with .png");
     folder.hide("key", "out.png").refused("not a BMP, PNG or TIFF");

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read, Write};
+use std::io::{self, BufReader, Cursor, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use queens::apply::hide::{Format, Key, Picture};
@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::cli::args;
 use crate::cli::failure::Failure;
-use crate::cli::output::{self, OutputFile, Report, TextOrJson};
+use crate::cli::output::{self, FileKind, OutputFile, Report, TextOrJson};
 
 const MAX_KEY_BYTES: usize = 1 << 20;
 
@@ -37,7 +37,7 @@ pub struct HideArgs {
     #[command(flatten)]
     key: KeyArg,
 
-    /// The new picture. Its name ends with .png, .bmp, .tif or .tiff
+    /// The new picture. Its name ends with .png, .bmp, .tif or .tiff, or is - for a PNG on standard output
     #[arg(short, long, value_name = "IMAGE")]
     output: PathBuf,
 
@@ -89,25 +89,32 @@ struct HideReport {
 pub fn hide(args: &HideArgs) -> Result<(), Failure> {
     let inputs = [("cover", &args.cover), ("message", &args.message), ("key", &args.key.key_file)];
     check_one_is_piped(&inputs.map(|(_, path)| path))?;
-    let output = OutputFile::check(&args.output)?;
+    let output = OutputFile::check_for(&args.output, FileKind::Picture)?;
     if let Some((input, _)) = inputs.iter().find(|(_, path)| output.is_same_as(path)) {
         return Err(Failure::Usage(format!(
             "the output would write over the {input}: name a new file"
         )));
     }
-    let (format, key) = (Format::of(&args.output)?, args.key.read()?);
+    let format = match args.output.as_os_str() == "-" {
+        true if io::stdout().is_terminal() => {
+            return Err(Failure::Usage("a terminal cannot show a PNG: redirect the output".into()));
+        }
+        true => Format::Png,
+        false => Format::of(&args.output)?,
+    };
+    let key = args.key.read()?;
 
     let mut picture = read_picture(&args.cover)?;
     let message = read_up_to(&args.message, picture.capacity())?;
     let distortion = picture.hide(&message, &key)?;
     output.write(picture.encode(format)?)?;
-    let record = HideReport {
+    let report = HideReport {
         message_bytes: message.len(),
         capacity_bytes: picture.capacity(),
         changed_samples: distortion.changed_samples,
         psnr_db: distortion.psnr,
     };
-    output::print(args.format, &record)
+    output::print(args.format, &report)
 }
 
 pub fn reveal(args: &RevealArgs) -> Result<(), Failure> {

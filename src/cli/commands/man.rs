@@ -6,7 +6,7 @@ use std::{fs, io};
 use clap_mangen::Man;
 
 use crate::cli::failure::Failure;
-use crate::cli::output::OutputFile;
+use crate::cli::output::{FileKind, OutputFile};
 
 /// Print a man page, or write them all into a folder
 #[derive(clap::Args)]
@@ -42,12 +42,15 @@ pub fn run(args: &Args, program: clap::Command) -> Result<(), Failure> {
 }
 
 fn write_all(main: &clap::Command, folder: &Path) -> Result<(), Failure> {
+    if folder.as_os_str() == "-" {
+        return Err(Failure::Usage("--dir needs a folder; without it, a page is printed".into()));
+    }
     fs::create_dir_all(folder).map_err(|error| {
         Failure::Usage(format!("cannot write into {}: {error}", folder.display()))
     })?;
     main.get_subcommands().chain([main]).try_for_each(|command| {
         let (page, mut text) = (Man::new(command.clone()), Vec::new());
         page.render(&mut text)?;
-        OutputFile::check(&folder.join(page.get_filename()))?.write(text)
+        OutputFile::check_for(&folder.join(page.get_filename()), FileKind::ManPage)?.write(text)
     })
 }

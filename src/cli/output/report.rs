@@ -4,8 +4,9 @@ use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
 
-use super::csv;
-use super::table::Table;
+use super::message::Text;
+use super::sheet::Table;
+use super::stdout;
 use crate::cli::failure::Failure;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -45,7 +46,7 @@ pub trait Report: Serialize {
 
 /// Writes one result to standard output.
 pub fn print(format: impl Into<Format>, report: &impl Report) -> Result<(), Failure> {
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(stdout());
     write(&mut out, format.into(), report)?;
     Ok(out.flush()?)
 }
@@ -53,7 +54,7 @@ pub fn print(format: impl Into<Format>, report: &impl Report) -> Result<(), Fail
 pub fn write(out: &mut impl Write, format: Format, report: &impl Report) -> io::Result<()> {
     match format {
         Format::Text => report.write_text(out),
-        Format::Csv => out.write_all(&csv::lines(report.rows(), true)?),
+        Format::Csv => out.write_all(&csv_lines(report.rows(), true)?),
         Format::Json => {
             serde_json::to_writer_pretty(&mut *out, report)?;
             writeln!(out)
@@ -86,7 +87,7 @@ impl<W: Write> Stream<W> {
                 self.table.take().map_or(Ok(()), |table| table.write_header(out))?;
                 report.write_text(out)
             }
-            Format::Csv => out.write_all(&csv::lines(report.rows(), is_first)?),
+            Format::Csv => out.write_all(&csv_lines(report.rows(), is_first)?),
             Format::Json => {
                 out.write_all(if is_first { b"[\n  " } else { b",\n  " })?;
                 serde_json::to_writer(&mut *out, report)?;
@@ -119,4 +120,33 @@ impl<W: Write> Stream<W> {
         }
         self.finish()
     }
+}
+
+/// CSV in which text stays text. The first row's field names make the header.
+fn csv_lines(rows: impl IntoIterator<Item: Serialize>, with_header: bool) -> io::Result<Vec<u8>> {
+    let mut plain = csv::WriterBuilder::new().has_headers(with_header).from_writer(Vec::new());
+    rows.into_iter().try_for_each(|row| plain.serialize(row))?;
+    let plain = plain.into_inner().map_err(|error| error.into_error())?;
+
+    // The crate shows a record's cells only when it reads them.
+    let mut guarded = csv::Writer::from_writer(Vec::new());
+    for row in csv::ReaderBuilder::new().has_headers(false).from_reader(&plain[..]).records() {
+        guarded.write_record(row?.iter().map(as_text))?;
+    }
+    guarded.into_inner().map_err(|error| error.into_error())
+}
+
+/// A cell that no spreadsheet takes for a formula, and no terminal for a command.
+fn as_text(cell: &str) -> String {
+    let cell = Text::from(cell).to_string();
+    let is_negative_number = cell.starts_with('-') && cell.parse().is_ok_and(f64::is_finite);
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && !is_negative_number;
+    if is_formula { format!("'{cell}") } else { cell }
+}
+
+#[test]
+fn formulas_become_text_and_numbers_stay_numbers() {
+    let row = ("=1+1", " @A1", "-2+3", "+x", -0.5, "a,\"b\"", None::<u32>, 1e-7);
+    let expected = "'=1+1,' @A1,'-2+3,'+x,-0.5,\"a,\"\"b\"\"\",,1e-7\n";
+    assert_eq!(String::from_utf8(csv_lines([row], false).unwrap()).unwrap(), expected);
 }
