@@ -94,6 +94,7 @@ fn every_solver_is_in_the_help_and_gives_the_library_s_board() {
 fn giving_up_is_status_4_and_never_no_solution() {
     for call in [
         "200 --method wirth --time-limit 0.02",
+        "8 --method backtrack --step-limit 112",
         "32 --method backtrack --step-limit 1000",
         "100 --method genetic --step-limit 1000",
         "6 --method annealing --queen a1 --step-limit 1000",
@@ -106,7 +107,7 @@ fn giving_up_is_status_4_and_never_no_solution() {
         );
     }
     let ran = run("solve 100 --method cuckoo --step-limit 1000 --best --format json");
-    let record = &serde_json::from_str::<serde_json::Value>(&ran.stdout).unwrap()[0];
-    assert!(ran.status == Some(4) && record["columns"].as_array().unwrap().len() == 100);
-    assert!(ran.stderr.contains(&format!("has {} conflicts", record["conflicts"])), "{ran:?}");
+    let best = &serde_json::from_str::<serde_json::Value>(&ran.stdout).unwrap()[0];
+    assert!(ran.status == Some(4) && best["columns"].as_array().unwrap().len() == 100);
+    assert!(ran.stderr.contains(&format!("has {} conflicts", best["conflicts"])), "{ran:?}");
 }

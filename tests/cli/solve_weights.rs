@@ -34,6 +34,21 @@ fn it_gives_the_least_or_the_greatest_and_keeps_to_a_position() {
 }
 
 #[test]
+fn a_huge_weight_hides_no_better_board() {
+    let zeros = "0 0 0 0\n".repeat(3);
+    for (weights, options) in [
+        (format!("-1e13 9 1 0\n{zeros}"), ""),
+        (format!("1e9 0.1234567891 0.2 0\n{zeros}"), "--maximize"),
+        (format!("1e13 50 0 0\n{}", "1e13 0 0 0\n".repeat(3)), ""),
+        (format!("1e100 2e-300 1e-300 0\n{}", "1e100 0 0 0\n".repeat(3)), ""),
+    ] {
+        let ran = solve(&weights, &format!("4 {options}"));
+        assert!(ran.stderr.contains(", proved to be"), "{ran:?}");
+        assert_eq!(ran.success(), "3 1 4 2\n", "{weights}");
+    }
+}
+
+#[test]
 fn at_its_limit_it_gives_a_solution_that_is_not_proved() {
     let row = |row: u32| (0..60).map(|column| format!("{} ", row * column * column % 97)).collect();
     let weights = (0..60).map(row).collect::<Vec<String>>().join("\n");

@@ -4,7 +4,7 @@
 use queens_board::Square;
 use queens_count::random::Random;
 
-use super::trial::{Found, Stop, Trial};
+use crate::trial::{Found, Stop, Trial};
 
 /// Why a walk from board to board is over.
 pub(super) enum End {

@@ -56,6 +56,7 @@ pub struct Standing {
 }
 
 /// A run that did not give up.
+#[derive(Clone, Copy)]
 struct Finish {
     solved: bool,
     seconds: f64,
@@ -127,7 +128,21 @@ impl Comparison {
     ///
     /// Fails if there are no runs or more than a million in all, if the threads cannot be had, or
     /// if it is cancelled.
-    pub fn run(&self, mut on_progress: impl FnMut(Progress)) -> Result<Vec<Standing>, Error> {
+    pub fn run(&self, on_progress: impl FnMut(Progress)) -> Result<Vec<Standing>, Error> {
+        let mut standings = Vec::new();
+        self.run_into(&mut standings, on_progress).map(|()| standings)
+    }
+
+    /// The same, but even if it fails, `standings` gets those whose runs had all ended.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`run`](Self::run) does.
+    pub fn run_into(
+        &self,
+        standings: &mut Vec<Standing>,
+        mut on_progress: impl FnMut(Progress),
+    ) -> Result<(), Error> {
         let entries = self.sizes.len() as u64 * self.methods.len() as u64;
         if !(1..=MAX_RUNS).contains(&entries.saturating_mul(self.runs.into())) {
             let cause = format!("sizes × methods × runs must be from 1 to {MAX_RUNS}");
@@ -140,32 +155,21 @@ impl Comparison {
             .collect();
         let tasks =
             Tasks { threads: self.threads, cancel: &self.cancel, on_progress: &mut on_progress };
-        let mut ends =
-            tasks.map(&runs, |&(n, method, run), _| self.time(n, method, run))?.into_iter();
-        let standings = entries.map(|(n, method)| {
-            let runs = runs_of(n, method);
-            let finishes: Vec<Finish> = ends.by_ref().take(runs as usize).flatten().collect();
-            let [q1_seconds, median_seconds, q3_seconds] =
-                quartiles(finishes.iter().map(|finish| finish.seconds), runs);
-            let [q1_steps, median_steps, q3_steps] =
-                quartiles(finishes.iter().map(|finish| finish.steps as f64), runs);
-            Standing {
-                method: method.name(),
-                n,
-                runs,
-                solved: finishes.iter().filter(|finish| finish.solved).count() as u32,
-                gave_up: runs - finishes.len() as u32,
-                median_seconds,
-                q1_seconds,
-                q3_seconds,
-                median_steps,
-                q1_steps,
-                q3_steps,
-            }
-        });
-        Ok(standings.collect())
+        let mut ends = vec![None; runs.len()];
+        let time = |&(n, method, run): &_, _: &_| self.time(n, method, run);
+        let outcome = tasks.for_each(&runs, time, |place, end| ends[place] = Some(end));
+        // Without this, the sizes that were never reached would show the methods that refuse them.
+        let reached = ends.iter().rposition(Option::is_some).map_or(0, |last| runs[last].0);
+        let mut rest = &ends[..];
+        for (n, method) in entries.take_while(|&(n, _)| outcome.is_ok() || n <= reached) {
+            let own = rest.split_off(..runs_of(n, method) as usize).expect("an end for each run");
+            let own: Option<Vec<_>> = own.iter().copied().collect();
+            standings.extend(own.map(|ends| Standing::new(method, n, &ends)));
+        }
+        outcome
     }
 
+    /// `None` if the run gave up.
     fn time(&self, n: u32, method: &'static Method, run: u32) -> Result<Option<Finish>, Error> {
         let (seed, began) = (self.seed.wrapping_add(run.into()), Instant::now());
         let budget = self.budget.threads(1).time(self.time_limit().unwrap_or(Duration::MAX));
@@ -176,6 +180,29 @@ impl Comparison {
             Ending::GaveUp(_) if self.cancel.is_cancelled() => Err(Error::Cancelled),
             Ending::GaveUp(_) => Ok(None),
             ending => Ok(Some(Finish { solved: ending != Ending::Impossible, seconds, steps })),
+        }
+    }
+}
+
+impl Standing {
+    fn new(method: &Method, n: u32, ends: &[Option<Finish>]) -> Self {
+        let (runs, finishes) = (ends.len() as u32, || ends.iter().flatten());
+        let [q1_seconds, median_seconds, q3_seconds] =
+            quartiles(finishes().map(|finish| finish.seconds), runs);
+        let [q1_steps, median_steps, q3_steps] =
+            quartiles(finishes().map(|finish| finish.steps as f64), runs);
+        Self {
+            method: method.name(),
+            n,
+            runs,
+            solved: finishes().filter(|finish| finish.solved).count() as u32,
+            gave_up: runs - finishes().count() as u32,
+            median_seconds,
+            q1_seconds,
+            q3_seconds,
+            median_steps,
+            q1_steps,
+            q3_steps,
         }
     }
 }

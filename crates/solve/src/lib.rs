@@ -16,14 +16,11 @@
 #![forbid(unsafe_code)]
 
 mod arrangement;
-mod backtrack;
 mod compare;
 mod constraint;
-mod formula;
-mod group;
+mod construction;
 mod local;
 mod method;
-mod min_conflicts;
 mod neural;
 mod population;
 mod solver;

@@ -3,14 +3,13 @@
 use queens_board::{MAX_POSITION_SIDE, MAX_SIDE};
 use queens_count::{Error, MAX_N};
 
-use super::group::Group;
-use super::local::{annealing::Annealing, membrane::PSystem, orbit::Orbits};
-use super::neural::{inverse_delayed::InverseDelayed, squid::Squids};
-use super::population::{cuckoo::Cuckoos, evolution::Evolution, genetic::Genetic};
-use super::population::{photosynthetic::Leaf, swarm::Swarm};
-use super::tree::{dfs_bfs::DfsBfs, filter::Filter, wirth};
-use super::trial::{Found, Trial};
-use super::{backtrack, constraint, formula, min_conflicts};
+use crate::constraint;
+use crate::construction::{Group, formula};
+use crate::local::{Annealing, Orbits, PSystem, min_conflicts};
+use crate::neural::{InverseDelayed, Squids};
+use crate::population::{Cuckoos, Evolution, Genetic, Leaf, Swarm};
+use crate::tree::{DfsBfs, Filter, backtrack, wirth, wirth_lists, wirth_mirror};
+use crate::trial::{Found, Stop, Trial};
 
 /// A way to find one solution of the plain problem. [`Method::all`] lists them.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +21,9 @@ pub struct Method {
     takes_positions: bool,
     /// Whether it needs a time limit by default, because it may never end.
     pub(crate) has_time_limit: bool,
-    pub(crate) search: fn(&mut Trial) -> Found,
+    /// Whether it builds its board without a search, and so ignores every limit.
+    is_construction: bool,
+    search: fn(&mut Trial) -> Found,
 }
 
 // The largest n of a search, by what it keeps in memory.
@@ -37,29 +38,29 @@ const BOARD: u32 = 1_000_000;
 
 #[rustfmt::skip]
 static METHODS: &[Method] = &[
-    method("formula", formula::search, MAX_SIDE, "The explicit construction").unlimited(),
-    method("backtrack", backtrack::search, MAX_N, "The first solution in lexicographic order")
+    method("formula", formula, MAX_SIDE, "The explicit construction").construction().unlimited(),
+    method("backtrack", backtrack, MAX_N, "The first solution in lexicographic order")
         .with_positions()
         .unlimited(),
-    method("min-conflicts", min_conflicts::search, MAX_SIDE, "Moves attacked queens to safety")
+    method("min-conflicts", min_conflicts, MAX_SIDE, "Moves attacked queens to safety")
         .seeded()
         .unlimited(),
     method("constraint", constraint::search, MAX_POSITION_SIDE, "Propagation and search, with proof")
         .with_positions()
         .seeded(),
-    method("wirth", wirth::plain, TREE, "Wirth's backtracking on three arrays").with_positions(),
-    method("wirth-mirror", wirth::mirror, TREE, "wirth, on half of the first row").with_positions(),
-    method("wirth-lists", wirth::lists, TREE, "wirth-mirror, with a list of the free columns").with_positions(),
+    method("wirth", wirth, TREE, "Wirth's backtracking on three arrays").with_positions(),
+    method("wirth-mirror", wirth_mirror, TREE, "wirth, on half of the first row").with_positions(),
+    method("wirth-lists", wirth_lists, TREE, "wirth-mirror, with a list of the free columns").with_positions(),
     method("wirth-filter", |t| Filter::TUNED.search(t), TREE, "wirth-mirror, with filtering ahead").with_positions(),
     method("dfs-bfs", |t| DfsBfs::TUNED.search(t), TREE, "A pattern, then breadth and depth").seeded(),
-    method("orbit", |t| Orbits::TUNED.search(t), SQUARES, "A walk over the orbits of permutations").seeded(),
-    method("group", |t| Group::TUNED.search(t), MAX_SIDE, "Modular maps and products of boards").seeded(),
+    method("orbit", |t| Orbits::TUNED.search(t), SQUARES, "Tabu search over orbits of boards").seeded(),
+    method("group", |t| Group::TUNED.search(t), MAX_SIDE, "Modular maps and products of boards").construction().seeded(),
     heuristic("genetic", |t| Genetic::TUNED.search(t), BOARDS, "Crossover and mutation"),
     heuristic("cuckoo", |t| Cuckoos::TUNED.search(t), BOARDS, "Cuckoo search with Lévy flights"),
     heuristic("annealing", |t| Annealing::TUNED.search(t), BOARD, "Simulated annealing"),
     heuristic("swarm", |t| Swarm::TUNED.search(t), BOARDS, "A particle swarm that anneals"),
     heuristic("evolution", |t| Evolution::TUNED.search(t), BOARDS, "Differential evolution"),
-    heuristic("photosynthetic", |t| Leaf::TUNED.search(t), BOARDS, "Recombination as in a leaf"),
+    heuristic("photosynthetic", |t| Leaf::TUNED.search(t), BOARDS, "Crossover or mutation, as the light decides"),
     heuristic("membrane", |t| PSystem::TUNED.search(t), BOARD, "Local search as a P system"),
     heuristic("squid", |t| Squids::TUNED.search(t), SQUARES, "A network of coupled SQUIDs"),
     heuristic("inverse-delayed", |t| InverseDelayed::TUNED.search(t), SQUARES, "A network with negative resistance"),
@@ -88,6 +89,7 @@ const fn method(
         uses_seed: false,
         takes_positions: false,
         has_time_limit: true,
+        is_construction: false,
         search,
     }
 }
@@ -133,6 +135,17 @@ impl Method {
     /// Whether it can complete a [`Position`](queens_board::Position).
     pub fn takes_positions(&self) -> bool {
         self.takes_positions
+    }
+
+    /// Runs the search. Some take many steps at once, and so come to an answer after the step limit.
+    /// That does not count, or the limit would not be the same for all.
+    pub(crate) fn search(&self, trial: &mut Trial) -> Found {
+        let found = (self.search)(trial)?;
+        if trial.is_out_of_steps() && !self.is_construction { Err(Stop::Spent) } else { Ok(found) }
+    }
+
+    const fn construction(self) -> Self {
+        Self { is_construction: true, ..self }
     }
 
     const fn seeded(self) -> Self {

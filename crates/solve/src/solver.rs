@@ -160,7 +160,9 @@ impl Solver {
         let (search, seed) = (self.search()?, self.seed.unwrap_or(0));
         let mut trial = Trial::new(problem, seed, budget, &self.cancel);
         match search {
-            Search::Method(method) => attempt(problem, method.name(), trial, method.search),
+            Search::Method(method) => {
+                attempt(problem, method.name(), trial, |trial| method.search(trial))
+            }
             Search::Weighted(weights, sign) => weights.optimize(problem, sign, trial),
             Search::Variant => {
                 let (ending, method) = variant::solve(problem, seed, &mut trial)?;

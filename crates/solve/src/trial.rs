@@ -71,10 +71,14 @@ impl<'a> Trial<'a> {
         if self.steps < self.next_look { Ok(()) } else { self.look() }
     }
 
-    /// Counts the steps that gave the answer, which no budget takes away again.
+    /// Counts steps, and leaves it to a later look to stop the search.
     #[inline]
     pub fn count(&mut self, steps: u64) {
         self.steps += steps;
+    }
+
+    pub fn is_out_of_steps(&self) -> bool {
+        self.budget.steps.is_some_and(|most| self.steps > most)
     }
 
     /// Stops the search if its budget is spent. A search whose steps are slow calls this itself.
@@ -82,7 +86,7 @@ impl<'a> Trial<'a> {
     pub fn look(&mut self) -> Result<(), Stop> {
         let most = self.budget.steps.unwrap_or(u64::MAX);
         let is_late = self.budget.time.is_some_and(|time| self.began.elapsed() >= time);
-        if self.steps > most || is_late || self.cancel.is_cancelled() {
+        if self.is_out_of_steps() || is_late || self.cancel.is_cancelled() {
             return Err(Stop::Spent);
         }
         self.next_look = (self.steps + STEPS_BETWEEN_LOOKS).min(most.saturating_add(1));
@@ -90,9 +94,10 @@ impl<'a> Trial<'a> {
     }
 
     /// Keeps a board for the case that the search gives up, if it has the fewest conflicts so far.
+    /// A solution is either the answer, or came too late.
     #[inline]
     pub fn offer(&mut self, conflicts: u64, columns: impl FnOnce() -> Vec<u32>) {
-        if conflicts < self.best.0 {
+        if (1..self.best.0).contains(&conflicts) {
             self.best = (conflicts, columns());
         }
     }

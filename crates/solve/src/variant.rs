@@ -6,8 +6,9 @@ use queens_count::simd::Supported;
 use queens_count::variant::{self, Packing, Places, Task};
 use queens_count::{Error, MAX_CUBE_N, MAX_N, machine};
 
+use crate::construction::formula_columns;
 use crate::trial::{Stop, Trial};
-use crate::{Budget, Ending, formula, solver};
+use crate::{Budget, Ending, solver};
 
 /// The most squares that local search takes.
 const MAX_SQUARES: u64 = 1_000_000;
@@ -82,7 +83,7 @@ impl Seeker<'_, '_> {
         let [layers, rows, columns] = self.geometry.sides;
         let queens = self.problem.queens().unwrap_or(layers.saturating_mul(rows));
         let formula = std::iter::once_with(|| {
-            Some(Board::new(formula::columns(rows.min(columns))?).ok()?.queens().collect())
+            Some(Board::new(formula_columns(rows.min(columns))?).ok()?.queens().collect())
         });
         let candidates = variant::constructions(&self.geometry).chain(formula.flatten());
         let first_queens = |mut all: Vec<Square>| {

@@ -1,26 +1,22 @@
 //! Completes a position, or proves that it has no completion.
 //!
-//! `search` takes the most constrained row or column first, and `state` places the queens that
+//! A `Search` takes the most constrained row or column first, and its `State` places the queens that
 //! follow from each choice. A proof needs one search that runs to its end, but a solution comes
 //! sooner from many short *dives*, since one bad choice near the top can cost years. So the two take
-//! turns, and both learn which lines fail. `matching` and `odds` prove by counting what no search
-//! could, and `odds` also chooses the squares.
+//! turns, and both learn which lines fail. `relaxation` rules out some positions with no search, and
+//! also chooses the squares.
 
-mod lines;
-mod matching;
-mod odds;
-mod search;
+mod relaxation;
 mod state;
 #[cfg(test)]
 mod tests;
 
 use queens_board::Square;
+use queens_count::random::Random;
 
-use self::lines::Lines;
-use self::odds::Odds;
-use self::search::{End, Failures, Search};
-use self::state::State;
-use super::trial::{Found, Stop, Trial};
+use self::relaxation::Odds;
+use self::state::{DeadLine, Lines, Mark, SquareId, State};
+use crate::trial::{Found, Stop, Trial};
 
 /// With more open rows than this, a proof by search is too unlikely to get most of the time.
 const MOST_ROWS_OF_A_PROOF: usize = 80;
@@ -36,7 +32,7 @@ pub(super) fn search(trial: &mut Trial) -> Found {
     let mut start = State::new(&lines);
     let is_dead = start.propagate().is_err();
     trial.count(start.placed);
-    if is_dead || matching::has_too_few_lines(&lines, &start) {
+    if is_dead || relaxation::has_too_few_lines(&lines, &start) {
         return Ok(None);
     }
     let mut odds = Odds::new(&lines);
@@ -95,4 +91,72 @@ fn advance(
         }
     }
     Ok(None)
+}
+
+/// How a search ends.
+enum End {
+    Solved,
+    Impossible,
+}
+
+/// For each row and column, one more than the times that it was left without a square.
+struct Failures(Vec<f32>);
+
+impl Failures {
+    fn new(lines: &Lines) -> Self {
+        Self(vec![1.0; lines.needing_a_queen().len()])
+    }
+}
+
+/// A complete search that can be put down and taken up again. Each choice is a square: first with a
+/// queen, and then without.
+struct Search<'a> {
+    state: State<'a>,
+    odds: Odds<'a>,
+    /// The queens whose other branch is still to come.
+    choices: Vec<(SquareId, Mark)>,
+    /// The squares that sweeps of the odds may visit for each square that is closed.
+    care: u64,
+    /// The state's work at the last sweep.
+    swept_at: u64,
+}
+
+impl<'a> Search<'a> {
+    fn new(state: State<'a>, odds: Odds<'a>, care: u64) -> Self {
+        Self { swept_at: state.work, state, odds, choices: Vec::new(), care }
+    }
+
+    /// Makes one choice, or takes one back.
+    fn step(&mut self, failures: &mut Failures, random: &mut Random) -> Option<End> {
+        if let Err(DeadLine(line)) = self.state.propagate() {
+            failures.0[line] += 1.0;
+            let Some((queen, mark)) = self.choices.pop() else { return Some(End::Impossible) };
+            self.state.go_back(mark);
+            self.state.exclude(queen);
+            return None;
+        }
+        let Some(line) = self.tightest_line(failures) else { return Some(End::Solved) };
+        if (self.state.work - self.swept_at) * self.care >= self.state.open_count() as u64 {
+            self.odds.sweep(&self.state);
+            self.swept_at = self.state.work;
+        }
+        let queen = self.likeliest_square(line, random);
+        self.choices.push((queen, self.state.mark()));
+        self.state.place(queen);
+        None
+    }
+
+    /// The row or column with the fewest squares for its failures so far.
+    fn tightest_line(&self, failures: &Failures) -> Option<usize> {
+        // Positive floats are in the order of their bits.
+        let room =
+            |(line, squares): (usize, u32)| ((squares as f32 / failures.0[line]).to_bits(), line);
+        self.state.unfilled().map(room).min().map(|(_, line)| line)
+    }
+
+    /// A little noise makes each search another one.
+    fn likeliest_square(&self, line: usize, random: &mut Random) -> SquareId {
+        let noisy = |id| ((self.odds.of(id) * (4.0 + random.fraction())).to_bits(), id);
+        self.state.open_on(line).map(noisy).max().expect("propagation leaves each line a square").1
+    }
 }

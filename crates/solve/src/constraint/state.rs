@@ -1,10 +1,69 @@
-//! The queens so far and the squares that are still open, with what follows from them.
+//! The board of the constraint search, and the propagation of what follows from each queen.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use queens_board::Square;
 
-use super::lines::{Lines, SquareId};
+/// A square, by its place among the allowed ones.
+pub(super) type SquareId = u32;
+
+/// The squares that a position allows, and the lines through them. Nothing here changes in a search.
+///
+/// Lines are numbered as in [`Square::lines`]. A row or a column needs a queen, and a diagonal may
+/// have one.
+pub(super) struct Lines {
+    pub n: usize,
+    through: Vec<[u16; 4]>,
+    squares_on: Vec<Vec<SquareId>>,
+}
+
+impl Lines {
+    pub fn new(n: u32, allowed: impl Iterator<Item = Square>) -> Self {
+        let (mut through, mut squares_on) = (Vec::new(), vec![Vec::new(); Square::line_count(n)]);
+        for (id, square) in (0..).zip(allowed) {
+            let lines = square.lines(n);
+            lines.iter().for_each(|&line| squares_on[line].push(id));
+            through.push(lines.map(|line| line as u16));
+        }
+        Self { n: n as usize, through, squares_on }
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.squares_on.len()
+    }
+
+    pub fn square_count(&self) -> usize {
+        self.through.len()
+    }
+
+    /// The rows, the columns, and the diagonals of each direction.
+    pub fn directions(&self) -> [Range<usize>; 4] {
+        let n = self.n;
+        [0..n, n..2 * n, 2 * n..4 * n, 4 * n..6 * n]
+    }
+
+    /// The rows and the columns.
+    pub fn needing_a_queen(&self) -> Range<usize> {
+        0..2 * self.n
+    }
+
+    /// Its line in each of the [`directions`](Self::directions).
+    #[inline]
+    pub fn through(&self, id: SquareId) -> [usize; 4] {
+        self.through[id as usize].map(usize::from)
+    }
+
+    pub fn square(&self, id: SquareId) -> Square {
+        let [row, column, ..] = self.through(id);
+        Square::new(row as u32, (column - self.n) as u32)
+    }
+
+    #[inline]
+    pub fn squares_on(&self, line: usize) -> &[SquareId] {
+        &self.squares_on[line]
+    }
+}
 
 /// A moment to go back to.
 #[derive(Clone, Copy)]
@@ -19,6 +78,7 @@ pub(super) struct DeadLine(pub usize);
 /// The count of a line that has its queen: too large to look like a line with few squares.
 const FILLED: u32 = 1 << 30;
 
+/// The queens so far and the squares that are still open, with what follows from them.
 #[derive(Clone)]
 pub(super) struct State<'a> {
     lines: &'a Lines,
@@ -41,10 +101,13 @@ impl<'a> State<'a> {
     pub fn new(lines: &'a Lines) -> Self {
         Self {
             lines,
-            is_open: vec![true; lines.spot_count()],
-            trail: vec![0; lines.spot_count() + 1],
+            is_open: vec![true; lines.square_count()],
+            trail: vec![0; lines.square_count() + 1],
             closed: 0,
-            counts: lines.needing_a_queen().map(|line| lines.spots(line).len() as u32).collect(),
+            counts: lines
+                .needing_a_queen()
+                .map(|line| lines.squares_on(line).len() as u32)
+                .collect(),
             queens: Vec::new(),
             pending: lines.needing_a_queen().collect(),
             placed: 0,
@@ -68,7 +131,7 @@ impl<'a> State<'a> {
     }
 
     pub fn open_on(&self, line: usize) -> impl Iterator<Item = SquareId> + Clone {
-        self.lines.spots(line).iter().copied().filter(|&spot| self.is_open[spot as usize])
+        self.lines.squares_on(line).iter().copied().filter(|&id| self.is_open[id as usize])
     }
 
     /// The rows and columns without a queen, each with its number of open squares.
@@ -85,9 +148,9 @@ impl<'a> State<'a> {
         // Whether a square is still open is a toss-up, so no branch may depend on it.
         let mut closed = first;
         for line in lines {
-            for &spot in self.lines.spots(line) {
-                self.trail[closed] = spot;
-                closed += usize::from(std::mem::take(&mut self.is_open[spot as usize]));
+            for &id in self.lines.squares_on(line) {
+                self.trail[closed] = id;
+                closed += usize::from(std::mem::take(&mut self.is_open[id as usize]));
             }
         }
         self.closed = closed;
@@ -95,17 +158,17 @@ impl<'a> State<'a> {
     }
 
     /// Closes an open square.
-    pub fn exclude(&mut self, spot: SquareId) {
-        self.is_open[spot as usize] = false;
-        self.trail[self.closed] = spot;
+    pub fn exclude(&mut self, id: SquareId) {
+        self.is_open[id as usize] = false;
+        self.trail[self.closed] = id;
         self.closed += 1;
         self.count_down(self.closed - 1);
     }
 
     fn count_down(&mut self, first: usize) {
         self.work += (self.closed - first) as u64;
-        for &spot in &self.trail[first..self.closed] {
-            for &line in &self.lines.through(spot)[..2] {
+        for &id in &self.trail[first..self.closed] {
+            for &line in &self.lines.through(id)[..2] {
                 self.counts[line] -= 1;
                 match self.counts[line] {
                     0 => self.pending.push_front(line),
@@ -134,9 +197,9 @@ impl<'a> State<'a> {
 
     pub fn go_back(&mut self, mark: Mark) {
         self.pending.clear();
-        for &spot in &self.trail[mark.closed..self.closed] {
-            self.is_open[spot as usize] = true;
-            self.lines.through(spot)[..2].iter().for_each(|&line| self.counts[line] += 1);
+        for &id in &self.trail[mark.closed..self.closed] {
+            self.is_open[id as usize] = true;
+            self.lines.through(id)[..2].iter().for_each(|&line| self.counts[line] += 1);
         }
         self.closed = mark.closed;
         for queen in self.queens.drain(mark.queens..) {

@@ -17,7 +17,7 @@ fn thinned(n: u32, squares: usize, seed: u64) -> Position {
     allowing(n, |_, _| random.below(n as usize) < squares)
 }
 
-/// The frame checks each solution against the position.
+/// The solver checks each solution against the position.
 fn ending(position: &Position, steps: u64) -> Ending {
     Solver::new(position.clone()).budget(Budget::default().steps(steps)).run().unwrap().ending
 }

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use queens_board::{Position, Problem, Square};
+use queens_board::{Board, Position, Problem, Square};
 use queens_count::Cancel;
 
 use crate::Budget;
-use crate::group::Group;
-use crate::local::{annealing::Annealing, membrane::PSystem, orbit::Orbits};
-use crate::neural::{inverse_delayed::InverseDelayed, squid::Squids};
-use crate::population::{cuckoo::Cuckoos, evolution::Evolution, genetic::Genetic};
-use crate::population::{photosynthetic::Leaf, swarm::Swarm};
-use crate::tree::{dfs_bfs::DfsBfs, filter::Filter, wirth};
+use crate::arrangement::{Arrangement, Space};
+use crate::construction::Group;
+use crate::local::{Annealing, Orbits, PSystem};
+use crate::neural::{InverseDelayed, Squids};
+use crate::population::{Cuckoos, Evolution, Genetic, Leaf, Swarm};
+use crate::tree::{DfsBfs, Filter, wirth, wirth_lists, wirth_mirror};
 use crate::trial::{Found, Trial, conflicts};
 
 /// The steps of a run that came to an answer within the budget.
@@ -28,14 +28,14 @@ fn steps(
     Some(trial.steps())
 }
 
-/// Checks that each crippled form needs more than 1.5 times the steps of the whole one, over the
+/// Checks that each reduced form needs more than 1.5 times the steps of the whole one, over the
 /// same seeds. It is stopped once it has had that many.
 #[track_caller]
 fn assert_needed<M: Copy>(
     (n, seeds): (u32, u64),
     search: fn(M, &mut Trial) -> Found,
     whole: M,
-    crippled: &[M],
+    reduced: &[M],
 ) {
     let finishes_in = |method, most: u64| {
         (0..seeds).try_fold(0, |used, seed| {
@@ -44,17 +44,19 @@ fn assert_needed<M: Copy>(
         })
     };
     let needed = finishes_in(whole, 50_000_000).expect("the whole method solves every seed");
-    for (place, &method) in crippled.iter().enumerate() {
+    for (place, &method) in reduced.iter().enumerate() {
         assert_eq!(finishes_in(method, needed * 3 / 2), None, "form {place}, against {needed}");
     }
 }
 
-/// The docs own up to these two.
+/// The steps of a run for each of so many seeds.
+fn total(n: u32, seeds: u64, search: &dyn Fn(&mut Trial) -> Found) -> u64 {
+    (0..seeds).map(|seed| steps(n.into(), seed, 1 << 30, search).unwrap()).sum()
+}
+
+/// The docs say so of both.
 #[test]
 fn breadth_and_long_flights_cost_more_than_they_gain() {
-    let total = |n: u32, seeds, search: &dyn Fn(&mut Trial) -> Found| -> u64 {
-        (0..seeds).map(|seed| steps(n.into(), seed, 1 << 30, search).unwrap()).sum()
-    };
     let [depth_alone, both] = [DfsBfs { breadth: 1, ..DfsBfs::TUNED }, DfsBfs::TUNED]
         .map(|method| total(100, 40, &|trial| method.search(trial)));
     assert!(depth_alone < both, "{depth_alone}, {both}");
@@ -69,7 +71,7 @@ fn the_mirror_halves_a_proof() {
     let mut forbidden = (1..5).map(|column| Square::new(0, column));
     let position =
         forbidden.try_fold(Position::empty(6).unwrap(), Position::with_forbidden).unwrap();
-    let [plain, mirror] = [wirth::plain, wirth::mirror]
+    let [plain, mirror] = [wirth, wirth_mirror]
         .map(|search| steps(position.clone().into(), 0, 1000, search).unwrap());
     assert_eq!(plain, 2 * mirror);
 }
@@ -79,8 +81,8 @@ fn lists_spare_tests_and_filtering_spares_queens() {
     assert_needed(
         (16, 1),
         |search, trial| search(trial),
-        wirth::lists as fn(&mut Trial) -> Found,
-        &[wirth::mirror],
+        wirth_lists as fn(&mut Trial) -> Found,
+        &[wirth_mirror],
     );
     let [ahead, blind] = [true, false].map(|looks_ahead| {
         steps(16.into(), 0, 20_000, |trial| Filter { looks_ahead }.search(trial)).unwrap()
@@ -92,16 +94,26 @@ fn lists_spare_tests_and_filtering_spares_queens() {
 #[test]
 fn dfs_bfs_needs_its_pattern_and_its_search() {
     let whole = DfsBfs::TUNED;
-    let crippled = [
+    let reduced = [
         DfsBfs { searched_rows: |n| n, ..whole },
         DfsBfs { searched_rows: |_| 0, depth: 0, ..whole },
     ];
-    assert_needed((39, 10), DfsBfs::search, whole, &crippled);
+    assert_needed((39, 10), DfsBfs::search, whole, &reduced);
 }
 
 #[test]
-fn orbit_needs_its_signatures() {
-    assert_needed((20, 10), Orbits::search, Orbits::TUNED, &[Orbits { remembers: false }]);
+fn orbit_needs_its_memory_but_boards_would_serve_as_well_as_orbits() {
+    assert_needed((20, 10), Orbits::search, Orbits::TUNED, &[Orbits { signature: None }]);
+    let [orbits, boards] = [Orbits::TUNED, Orbits { signature: Some(|board| board) }]
+        .map(|method| total(20, 20, &|trial| method.search(trial)));
+    assert!(orbits.abs_diff(boards) < orbits / 10, "{orbits}, {boards}");
+
+    let images = Board::new([0, 2, 4, 1, 5, 3, 6, 7]).unwrap().orbit();
+    assert_eq!(images.len(), 8);
+    assert_eq!(
+        BTreeSet::from_iter(images.into_iter().map(Orbits::TUNED.signature.unwrap())).len(),
+        1
+    );
 }
 
 #[test]
@@ -124,8 +136,8 @@ fn group_needs_its_multipliers_and_edges_and_gets_variety_from_products() {
 #[test]
 fn genetic_needs_crossover_and_mutation() {
     let whole = Genetic::TUNED;
-    let crippled = [Genetic { crossover: 0.0, ..whole }, Genetic { mutation: 0.0, ..whole }];
-    assert_needed((50, 10), Genetic::search, whole, &crippled);
+    let reduced = [Genetic { crossover: 0.0, ..whole }, Genetic { mutation: 0.0, ..whole }];
+    assert_needed((50, 10), Genetic::search, whole, &reduced);
 }
 
 #[test]
@@ -133,9 +145,9 @@ fn cuckoo_needs_levy_flights_and_the_nests_of_others() {
     let whole = Cuckoos::TUNED;
     // A Lévy flight is 2 to 3 swaps long on average.
     let light_tailed = Cuckoos { flight: |_, random| random.within(2..4), ..whole };
-    let crippled =
+    let reduced =
         [light_tailed, Cuckoos { flight: |_, _| 0, ..whole }, Cuckoos { parasitism: 0.0, ..whole }];
-    assert_needed((40, 6), Cuckoos::search, whole, &crippled);
+    assert_needed((40, 6), Cuckoos::search, whole, &reduced);
 }
 
 #[test]
@@ -153,8 +165,8 @@ fn annealing_needs_cooling_and_on_a_board_with_traps_heat() {
 #[test]
 fn swarm_needs_attraction_and_annealing() {
     let whole = Swarm::TUNED;
-    let crippled = [Swarm { attraction: 0.0, ..whole }, Swarm { stages: 0, ..whole }];
-    assert_needed((200, 5), Swarm::search, whole, &crippled);
+    let reduced = [Swarm { attraction: 0.0, ..whole }, Swarm { stages: 0, ..whole }];
+    assert_needed((200, 5), Swarm::search, whole, &reduced);
 }
 
 #[test]
@@ -170,16 +182,32 @@ fn evolution_needs_differences_and_not_just_as_many_moves() {
 }
 
 #[test]
-fn photosynthetic_needs_both_reactions() {
-    let crippled = [Leaf { fixation: |_| 0.0 }, Leaf { fixation: |_| 1.0 }];
-    assert_needed((50, 10), Leaf::search, Leaf::TUNED, &crippled);
+fn photosynthetic_needs_its_crossover_and_its_mutation() {
+    let reduced = [Leaf { fixation: |_| 0.0 }, Leaf { fixation: |_| 1.0 }];
+    assert_needed((50, 10), Leaf::search, Leaf::TUNED, &reduced);
 }
 
 #[test]
-fn membrane_needs_parallel_rules_and_their_tokens() {
-    let whole = PSystem::TUNED;
-    let crippled = [PSystem { parallel_rules: 1, ..whole }, PSystem { tokens: false, ..whole }];
-    assert_needed((100, 10), PSystem::search, whole, &crippled);
+fn membrane_needs_the_tokens_by_which_the_gains_of_its_rules_add_up() {
+    let reckless = PSystem { tokens: false };
+    assert_needed((100, 10), PSystem::search, PSystem::TUNED, &[reckless]);
+
+    let gains_add_up = |system: PSystem, seed| {
+        let (problem, cancel) = (Problem::new(100), Cancel::new());
+        let mut trial = Trial::new(&problem, seed, Budget::default(), &cancel);
+        let (space, mut order) = (Space::new(&trial), Vec::from_iter(0..100));
+        trial.random.shuffle(&mut order);
+        let mut board = Arrangement::new(&space, order);
+        let rules =
+            system.rules_that_fire(&space, &mut board, Vec::from_iter(0..100).as_chunks().0);
+        assert!(rules.len() >= 5, "many rules fire at once");
+        let before = board.conflicts();
+        let gains: u64 = rules.iter().map(|&[a, b]| before - board.conflicts_after(a, b)).sum();
+        rules.iter().for_each(|&[a, b]| board.swap(a, b));
+        board.conflicts() + gains == before
+    };
+    assert!((0..20).all(|seed| gains_add_up(PSystem::TUNED, seed)));
+    assert!(!(0..20).all(|seed| gains_add_up(reckless, seed)));
 }
 
 #[test]

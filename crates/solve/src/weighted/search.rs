@@ -6,14 +6,14 @@
 use queens_board::Square;
 use queens_count::random::Random;
 
-use super::bound::{Candidate, Effort, Prices};
-use super::branch::{Allowance, Branching};
-use super::weights::Costs;
+use super::Costs;
+use super::bound::{Allowance, Branching};
+use super::bound::{Candidate, Effort, Multipliers};
 use crate::trial::{Stop, Trial};
 
 /// The length of the first turn, in visits to every square. It is short, so that a short run gains too.
 const FIRST_TURN: usize = 40;
-/// The most rounds of pricing for the whole board, before each turn.
+/// The most rounds of subgradient steps for the whole board, before each turn.
 const MOST_ROUNDS: usize = 300;
 /// Many quick neighbours gain more than a few thorough ones.
 const FOR_A_NEIGHBOUR: Allowance = Allowance { steps: 20_000, rounds: 3 };
@@ -28,7 +28,7 @@ pub struct Search<'a> {
     costs: &'a Costs,
     /// Every square that the position allows.
     candidates: Vec<Candidate>,
-    prices: Prices,
+    multipliers: Multipliers,
     /// The best solution so far, row by row.
     best: Vec<Candidate>,
     /// The number of rows to free. It follows what one neighbour's search can finish.
@@ -42,8 +42,8 @@ impl<'a> Search<'a> {
             |square: &Square| trial.position.is_none_or(|position| position.allows(*square));
         let candidates = Square::all(costs.n).filter(allowed).map(candidate).collect();
         let best = (0..).zip(solution).map(|(row, &column)| candidate(Square::new(row, column)));
-        let (prices, freed) = (Prices::new(trial.n), trial.n.min(8));
-        Self { costs, candidates, prices, best: best.collect(), freed }
+        let (multipliers, freed) = (Multipliers::new(trial.n), trial.n.min(8));
+        Self { costs, candidates, multipliers, best: best.collect(), freed }
     }
 
     pub fn columns(&self) -> Vec<u32> {
@@ -53,13 +53,18 @@ impl<'a> Search<'a> {
     /// Returns once its solution is proved the best.
     pub fn run(&mut self, trial: &mut Trial) -> Result<(), Stop> {
         let all_rows: Vec<usize> = (0..trial.n).collect();
-        let lines = self.prices.lines(&self.candidates);
+        let lines = self.multipliers.lines(&self.candidates);
         let (mut turn, mut rounds) = ((FIRST_TURN * self.candidates.len()) as u64, FIRST_TURN);
+        let mut first_total = self.total();
         loop {
-            let goal = self.costs.just_below(self.total());
+            // Multipliers that grew to the size of a huge weight would drown the small ones that are left.
+            if self.total() < first_total / 1e6 {
+                (self.multipliers, first_total) = (Multipliers::new(trial.n), self.total());
+            }
+            let goal = self.costs.goal_below(self.total());
             let (board, effort) =
                 ((&self.candidates[..], &lines), Effort { rounds, patience: rounds / 20 });
-            if goal < 0.0 || self.prices.raise_bound(board, goal, effort, trial)? > goal {
+            if goal < 0.0 || self.multipliers.raise_bound(board, goal, effort, trial)? > goal {
                 return Ok(());
             }
             let (favourites, until) = (self.favourites(), trial.steps() + turn);
@@ -69,8 +74,13 @@ impl<'a> Search<'a> {
             let steps = if trial.n <= PROVABLE_SIDE { 4 * turn } else { turn / 8 };
             let proof = Allowance { steps, rounds: 12 };
             let board = (&all_rows[..], &mut self.candidates[..]);
-            if Branching::improve((self.costs, &self.prices), &mut self.best, board, proof, trial)?
-            {
+            if Branching::improve(
+                (self.costs, &self.multipliers),
+                &mut self.best,
+                board,
+                proof,
+                trial,
+            )? {
                 return Ok(());
             }
             (turn, rounds) = (2 * turn, MOST_ROUNDS.min(2 * rounds));
@@ -81,12 +91,14 @@ impl<'a> Search<'a> {
         self.best.iter().map(|queen| queen.cost).sum()
     }
 
-    /// The cheapest squares of each row, at the present prices.
+    /// The cheapest squares of each row, at the present multipliers.
     fn favourites(&self) -> Vec<Vec<Candidate>> {
         let mut rows = vec![Vec::new(); self.best.len()];
         self.candidates.iter().for_each(|&square| rows[square.row()].push(square));
         for row in &mut rows {
-            row.sort_by(|&a, &b| self.prices.surcharge(a).total_cmp(&self.prices.surcharge(b)));
+            row.sort_by(|&a, &b| {
+                self.multipliers.reduced_cost(a).total_cmp(&self.multipliers.reduced_cost(b))
+            });
             row.truncate(FAVOURITES);
         }
         rows
@@ -113,8 +125,8 @@ impl<'a> Search<'a> {
             candidates.extend(squares.map(|square| Candidate::new(square, self.costs)));
         }
         trial.spend((n + rows.len() * rows.len()) as u64)?;
-        let (means, part) = ((self.costs, &self.prices), (&rows[..], &mut candidates[..]));
-        let finished = Branching::improve(means, &mut self.best, part, FOR_A_NEIGHBOUR, trial)?;
+        let (bounding, part) = ((self.costs, &self.multipliers), (&rows[..], &mut candidates[..]));
+        let finished = Branching::improve(bounding, &mut self.best, part, FOR_A_NEIGHBOUR, trial)?;
         self.freed = if finished { self.freed + 1 } else { self.freed - 1 }.max(2).min(n);
         Ok(())
     }

@@ -1,13 +1,17 @@
+use std::collections::BTreeSet;
+
+use num_bigint::BigInt;
 use proptest::prelude::*;
 use queens_board::testing::seeded;
-use queens_board::{Position, Square};
+use queens_board::{Board, Position, Square};
 use queens_count::random::Random;
-use queens_count::{Cancel, Error, Lister};
+use queens_count::{Cancel, Lister};
 
 use super::Weights;
 use crate::arrangement::{Arrangement, Space};
+use crate::construction::formula_columns;
 use crate::trial::Trial;
-use crate::{Attempt, Budget, Ending, Solver, formula};
+use crate::{Attempt, Budget, Ending, Solver};
 
 fn percents(n: u32, seed: u64) -> Vec<f64> {
     let mut random = Random::new(seed);
@@ -36,7 +40,7 @@ fn equal_totals_need_no_search_and_short_decimals_add_up_exactly() {
     assert!(is_proved(&least(30, &[1.0 / 3.0; 900], 100_000)));
 }
 
-/// The plain search anneals by swaps, with a fine for each conflict. Its temperatures and its fine
+/// The plain search anneals by swaps, with a penalty for each conflict. Its temperatures and its penalty
 /// were tuned on such grids. Its steps are quicker, so it gets twice as many, which take it longer.
 #[test]
 fn on_a_large_board_it_beats_plain_local_search_with_half_the_steps() {
@@ -45,19 +49,19 @@ fn on_a_large_board_it_beats_plain_local_search_with_half_the_steps() {
     let problem = n.into();
     let mut trial = Trial::new(&problem, 0, Budget::default(), &cancel);
     let space = Space::new(&trial);
-    let mut board = Arrangement::new(&space, formula::columns(n).unwrap());
+    let mut board = Arrangement::new(&space, formula_columns(n).unwrap());
     let weight = |board: &Arrangement, row| cells[row * 200 + board.order()[row] as usize];
     let mut total: f64 = (0..200).map(|row| weight(&board, row)).sum();
     let mut plain = total;
     // A swap is two steps.
     for swap in 0..STEPS {
         let done = swap as f64 / STEPS as f64;
-        let (temperature, fine) = (12.0 - 10.5 * done, 25.0 + 75.0 * done.powi(6));
+        let (temperature, penalty) = (12.0 - 10.5 * done, 25.0 + 75.0 * done.powi(6));
         let (a, b) = space.random_pair(&mut trial.random);
         let (before, conflicts) = (weight(&board, a) + weight(&board, b), board.conflicts());
         board.swap(a, b);
         let gain = weight(&board, a) + weight(&board, b) - before;
-        let rise = gain + fine * (board.conflicts() as f64 - conflicts as f64);
+        let rise = gain + penalty * (board.conflicts() as f64 - conflicts as f64);
         if rise > 10.0 * temperature || trial.random.fraction() > (-rise / temperature).exp() {
             board.swap(a, b);
             continue;
@@ -70,6 +74,23 @@ fn on_a_large_board_it_beats_plain_local_search_with_half_the_steps() {
 }
 
 #[test]
+fn a_huge_weight_hides_no_small_one_and_does_not_prevent_a_proof() {
+    let cells = percents(20, 1);
+    let Ending::Solved(best) = least(20, &cells, 20_000_000).ending else { panic!("no proof") };
+    let queen = best.queens().next().unwrap();
+    // None of these changes which board is the best.
+    let changes: [&dyn Fn(Square) -> f64; 3] = [
+        &|square| if square == queen { -1e100 } else { 0.0 },
+        &|square| if square.column == 7 { 1e15 } else { 0.0 },
+        &|square| if square.index(20) % 7 == 0 && !best.has(square) { 1e18 } else { 0.0 },
+    ];
+    for change in changes {
+        let changed = Vec::from_iter(Square::all(20).map(|at| cells[at.index(20)] + change(at)));
+        assert_eq!(least(20, &changed, 40_000_000).ending, Ending::Solved(best.clone()));
+    }
+}
+
+#[test]
 fn a_grid_that_does_not_fit_is_refused() {
     for (n, cells) in [(2, vec![1.0; 3]), (1, vec![f64::NAN]), (1, vec![-1e101]), (1001, vec![])] {
         assert!(Weights::new(n, cells).unwrap_err().is_bad_request());
@@ -79,32 +100,41 @@ fn a_grid_that_does_not_fit_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(300))]
 
     #[test]
-    fn the_least_and_the_greatest_are_those_of_a_list(n in 0..=10u32, kind in 0..6, seed: u64) {
+    fn the_least_and_the_greatest_are_exactly_those_of_a_list(n in 0..=10u32, kind in 0..10, seed: u64) {
         let mut random = Random::new(seed);
-        let mut weight = |_| match kind {
-            0 => random.below(2) as f64,
-            1 => (random.below(2001) as f64 - 1000.0) / 100.0,
-            2 => random.fraction() * 1e-20,
-            3 => 1e12 + random.below(9) as f64,
-            4 if random.below(4) == 0 => 1e18,
-            _ => random.below(100) as f64,
+        // Each weight is written as digits and an exponent of ten.
+        let mut weight = |square: u32| {
+            let (digit, is_outlier) = (random.below(19) as i64 - 9, random.below(4) == 0);
+            match kind {
+                0 => (digit & 1, 0),
+                1 => (random.below(2001) as i64 - 1000, -2),
+                2 => ((random.next_u64() >> 15) as i64, -35),
+                3 => (10_i64.pow(14) + digit, 0),
+                4 if is_outlier => (1, 18),
+                5 if is_outlier => (digit, 13),
+                6 if square % n == 1 => (1, 100),
+                7 => (digit, [-300, -20, 0, 99][random.below(4)]),
+                8 if is_outlier => ((1 << 60) + (digit << 8), 0),
+                _ => (random.below(100) as i64, 0),
+            }
         };
-        let weights = Weights::new(n, (0..n * n).map(&mut weight).collect()).unwrap();
+        let written: Vec<(i64, i32)> = (0..n * n).map(&mut weight).collect();
+        let cells = written.iter().map(|(digits, exponent)| format!("{digits}e{exponent}").parse().unwrap());
+        let weights = Weights::new(n, cells.collect()).unwrap();
+        let exact = |&(digits, exponent): &(i64, i32)| digits * BigInt::from(10).pow((exponent + 300) as u32);
+        let exact: Vec<BigInt> = written.iter().map(exact).collect();
+        let total = |board: &Board| board.queens().map(|queen| &exact[queen.index(n)]).sum::<BigInt>();
+
         let mut forbidden = Square::all(n).filter(|_| random.below(8) == 0);
         let mut position = forbidden.try_fold(Position::empty(n).unwrap(), Position::with_forbidden).unwrap();
         if n > 2 && seed.is_multiple_of(3) {
             position = position.with_queen(Square::new(2, 1)).unwrap();
         }
-        let mut totals = Vec::new();
-        let lister = Lister::new(position.clone());
-        lister.threads(1).try_for_each(|board| {
-            totals.push(weights.total(board.queens()));
-            Ok::<_, Error>(())
-        }).unwrap();
-        totals.sort_by(f64::total_cmp);
+        let boards = Lister::new(position.clone()).threads(1).boards().unwrap();
+        let totals = BTreeSet::from_iter(boards.iter().map(total));
 
         let solver = Solver::new(position).seed(seed).budget(Budget::default().steps(10_000_000));
         let least = solver.clone().minimize(weights.clone()).run().unwrap();
@@ -114,8 +144,9 @@ proptest! {
                 prop_assert_eq!(optimum.ending, Ending::Impossible);
                 continue;
             };
-            let tolerance = if matches!(kind, 2 | 4) { 1e-9 * listed.abs() } else { 0.0 };
-            prop_assert!(is_proved(&optimum) && (optimum.weight.unwrap() - listed).abs() <= tolerance);
+            let Ending::Solved(board) = &optimum.ending else { panic!("{optimum:?}") };
+            prop_assert_eq!(&total(board), listed);
+            prop_assert_eq!(optimum.weight, format!("{listed}e-300").parse().ok());
         }
     }
 }

@@ -1,15 +1,45 @@
-//! Solutions made by operations on permutations, with no search.
-//!
-//! - A *modular map* r ↦ a·r + b (mod n) is a solution, even on a torus, if a − 1, a and a + 1 have
-//!   no factor in common with n. There are such maps wherever 6 has none.
-//! - The *product* puts a copy of a toroidal solution in the place of each queen of any solution.
-//! - Three *edge operations* reach the other sizes: to cut off a corner's queen with its row and
-//!   column, to add one, and to join half of a map to its own half turn.
+//! Solutions without a search.
 
 use queens_count::random::Random;
 
-use super::trial::{Found, Stop, Trial};
+use crate::trial::{Found, Stop, Trial};
 
+pub(crate) fn formula(trial: &mut Trial) -> Found {
+    trial.count(trial.n as u64);
+    Ok(formula_columns(trial.n as u32))
+}
+
+/// The explicit construction: the even columns and then the odd ones, counted from 1, so that each
+/// queen is a knight's move from the last. Where n modulo 6 is 2 or 3, a few columns change places.
+pub(crate) fn formula_columns(n: u32) -> Option<Vec<u32>> {
+    if matches!(n, 2 | 3) {
+        return None;
+    }
+    let mut columns: Vec<u32> = (1..n).step_by(2).chain((0..n).step_by(2)).collect();
+    let (even, odd) = columns.split_at_mut(n as usize / 2);
+    match n % 6 {
+        // 3 1 7 9 … 5
+        2 => {
+            odd.swap(0, 1);
+            odd[2..].rotate_left(1);
+        }
+        // 4 6 … 2, then 5 7 … 1 3
+        3 => {
+            even.rotate_left(1);
+            odd.rotate_left(2);
+        }
+        _ => {}
+    }
+    Some(columns)
+}
+
+/// Solutions made by operations on permutations, with no search.
+///
+/// - A *modular map* r ↦ a·r + b (mod n) is a solution, even on a torus, if a − 1, a and a + 1 have
+///   no factor in common with n. There are such maps wherever 6 has none.
+/// - The *product* puts a copy of a toroidal solution in the place of each queen of any solution.
+/// - Three *edge operations* reach the other sizes: to cut off a corner's queen with its row and
+///   column, to add one, and to join half of a map to its own half turn.
 #[derive(Clone, Copy)]
 pub(super) struct Group {
     /// Whether a is a multiplier for the modulus n.
@@ -87,7 +117,7 @@ fn without_corner(toroidal: &[u64]) -> Vec<u64> {
     toroidal[1..].iter().map(|column| (column + n - toroidal[0]) % n - 1).collect()
 }
 
-/// For n that leaves 2 by 6: r ↦ 2r + n/2 − 1 on the upper half, and its half turn below.
+/// Where n modulo 6 is 2: r ↦ 2r + n/2 − 1 on the upper half, and its half turn below.
 fn folded_map(n: u64) -> Vec<u64> {
     let upper = (0..n / 2).map(|row| (2 * row + n / 2 - 1) % n);
     upper.clone().chain(upper.rev().map(|column| n - 1 - column)).collect()
