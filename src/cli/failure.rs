@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 
-use clap::error::ErrorKind;
-
 use super::output::{self, Text};
 use super::{allocator, signals};
 
@@ -88,28 +86,6 @@ impl From<io::Error> for Failure {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::PipeClosed,
             _ => Self::Failed(format!("cannot write the output: {error}")),
-        }
-    }
-}
-
-/// Prints help where that is what the parser has to say, and makes one line of anything else.
-pub fn from_parser(error: &clap::Error) -> Result<(), Failure> {
-    match error.kind() {
-        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => Ok(error.print()?),
-        ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => error.exit(),
-        kind => {
-            let text = error.to_string();
-            let is_advice = |part: &&str| {
-                part.starts_with("Usage:") || part.starts_with("For more information")
-            };
-            let mut parts: Vec<String> = (text.trim_start_matches("error: ").split("\n\n"))
-                .take_while(|part| !is_advice(part))
-                .map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "))
-                .collect();
-            if kind == ErrorKind::InvalidSubcommand {
-                parts.push("give a board size, as in `queens 8`, or see `queens --help`".into());
-            }
-            Err(Failure::Usage(parts.join("; ")))
         }
     }
 }

@@ -1,6 +1,35 @@
-//! Shell completions, man pages, and the manual's list of the commands.
+//! The first steps, shell completions, man pages, and the manual's list of the commands.
 
 use crate::common::{finish, queens, run};
+
+#[test]
+fn the_bare_command_fits_a_small_terminal_and_leads_with_counting() {
+    let shown = run("").stderr;
+    assert!(shown.lines().count() < 24 && shown.lines().all(|line| line.chars().count() <= 80));
+    assert!(shown.find("queens 16").unwrap() < shown.find("solve").unwrap(), "{shown}");
+    assert!(["known", "audit", "stress", "man"].iter().all(|name| shown.contains(name)));
+}
+
+#[test]
+fn a_wrong_call_gets_a_way_out() {
+    for (call, tip) in [
+        ("8 --json", "'--json' found; write `--format json`"),
+        ("8 csv", "write `--format csv`"),
+        ("solve 8 --backtrack", "write `--method backtrack`"),
+        ("8 --superqueen", "write `--piece superqueen`"),
+        ("8 --thraeds 2", "did you mean `--threads`?"),
+        ("solve 8 --trace", "an option of `order`, and not of `solve`"),
+        ("list 8 --zzz", "found; `queens list --help`"),
+        ("100", "`queens solve 100` finds one solution, and `queens estimate 100`"),
+        ("1000000", "`queens solve 1000000` finds one solution\n"),
+        ("4-10", "write a range as 4..10"),
+        ("known 4:10", "write a range as 4..10"),
+        ("compare 8,20-100", "write a range as 20..100"),
+    ] {
+        run(call).refused(tip);
+    }
+    assert!(run("solve -h").success().contains("queens order 4 --trace"));
+}
 
 #[test]
 fn each_shell_gets_the_subcommands_and_their_options() {

@@ -1,7 +1,7 @@
 //! Signals, pipes and terminals.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Stdio};
 
 use nix::sys::signal::{Signal, kill};
@@ -134,6 +134,61 @@ fn no_color_takes_the_styles_out_of_a_terminal() {
     assert!(first_screenful("").contains('\x1b'));
     let plain = first_screenful("1");
     assert!(plain.contains("Usage:") && !plain.contains('\x1b'), "{plain:?}");
+}
+
+#[test]
+fn a_terminal_gets_a_drawing_of_a_solution_that_fits() {
+    let lines_shown = |call: &str| {
+        let terminal = nix::pty::openpty(None, None).unwrap();
+        let mut child = queens(call).stdout(terminal.slave).spawn().unwrap();
+        let screen = BufReader::new(File::from(terminal.master));
+        let lines: Vec<_> = screen.lines().map_while(Result::ok).collect();
+        assert!(child.wait().unwrap().success());
+        lines
+    };
+    assert_eq!(lines_shown("solve 4"), ["2 4 1 3", "", ". Q . .", ". . . Q", "Q . . .", ". . Q ."]);
+    assert_eq!(lines_shown("solve 4 --format columns"), ["2 4 1 3"]);
+    assert_eq!(lines_shown("solve 41").len(), 1);
+    assert_eq!(run("solve 4").success(), "2 4 1 3\n");
+}
+
+#[test]
+fn an_interrupted_comparison_prints_the_rows_that_it_finished() {
+    let call = "compare 8,200,300 --methods backtrack,wirth --time-limit 1h -t 1 --format csv";
+    let mut command = queens(&format!("{call} --progress 20ms"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.contains("50.0%")));
+    let ran = signal(child, Signal::SIGINT);
+    let rows: Vec<_> = ran
+        .stdout
+        .lines()
+        .skip(1)
+        .map(|row| row.splitn(4, ',').take(3).collect::<Vec<_>>())
+        .collect();
+    assert_eq!(rows, [["backtrack", "8", "5"], ["wirth", "8", "5"]]);
+    assert_eq!(ran.status, Some(130));
+}
+
+#[test]
+fn one_signal_stops_a_command_that_waits_for_standard_input() {
+    let cover = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/hidden/cover.png");
+    for call in [
+        "solve 8 --weights -",
+        "solve 8 --board -",
+        "list 8 --board -",
+        "order --from-solution -",
+        "hide - --message cover.png --key-file cover.png --output -",
+        "reveal - --key-file cover.png",
+    ] {
+        let mut command = queens(call);
+        command.current_dir(std::path::Path::new(cover).parent().unwrap());
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+        // More than a pipe holds, so that the command has begun to read when this returns.
+        let mut input = child.stdin.take().unwrap();
+        input.write_all(&vec![b' '; 200_000]).unwrap();
+        assert_eq!(signal(child, Signal::SIGINT).status, Some(130), "{call}");
+    }
 }
 
 #[test]

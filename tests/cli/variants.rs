@@ -22,17 +22,77 @@ fn counts_have_their_verdicts() {
         ("10×8", "7828", "unknown", 8),
         ("20 --symmetry half-turn", "144620", "match", 20),
         ("24 --symmetry quarter-turn", "3328", "match", 24),
-        ("4 --cube", "1344", "match", 7),
+        ("4 --cube", "1344", "queens-match", 7),
         ("4 --cube --queens 8", "0", "unknown", 8),
         ("8 --queens 0", "1", "unknown", 0),
         ("8 --queens 4000000000", "0", "unknown", 4_000_000_000u32),
     ] {
-        let record = &run(&format!("count {problem} --format json")).json()[0];
-        assert!(record["count"] == count && record["published"] == published, "{record}");
-        assert_eq!(record["queens"], queens, "{problem}");
+        let fields = &run(&format!("count {problem} --format json")).json()[0];
+        assert!(fields["count"] == count && fields["published"] == published, "{fields}");
+        assert_eq!(fields["queens"], queens, "{problem}");
     }
     let plain = &run("count 8x8 --queens 8 --piece queen --format json").json()[0];
     assert!(plain["published"] == "match" && plain.get("shape").is_none());
+}
+
+#[test]
+fn a_verdict_speaks_only_of_what_was_compared() {
+    let cubes = run("count 3..4 --cube").success();
+    assert!(cubes.contains("the number of queens matches OEIS A068940; the ways are not compared"));
+    assert!(cubes.contains("2 of 2 cubes had the published number of queens"), "{cubes}");
+    // These are published, as A061994.
+    let four = run("count 5..6 --queens 4").success();
+    assert!(four.contains("This program has no published figure for n = 5, 6."), "{four}");
+    let derived = run("known 27..30 --fundamental --format csv").success();
+    assert!(
+        derived.contains("\n28,320533644219711383,") && derived.matches(",derived\n").count() == 2
+    );
+}
+
+#[test]
+fn an_a_number_names_its_problem_for_every_command() {
+    let sequences = run("known --format json").json();
+    assert_eq!(sequences.as_array().unwrap().len(), 8);
+    for sequence in sequences.as_array().unwrap() {
+        let number = sequence["sequence"].as_str().unwrap();
+        assert!(run("known").success().contains(&format!("\n{number} ")));
+        assert!(
+            run(&format!("count {number} 5")).success().contains(&format!("matches OEIS {number}"))
+        );
+        let terms = run(&format!("known {number} --format json")).json();
+        let own = terms
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|term| term["source"] == format!("OEIS {number}"));
+        let sizes = sequence["first_n"].as_u64().unwrap()..=sequence["last_n"].as_u64().unwrap();
+        assert!(own.map(|term| term["n"].as_u64().unwrap()).eq(sizes), "{number}");
+    }
+    for (short, long) in [
+        ("A051906 1..7 -q", "count 1..7 --toroidal -q"),
+        ("count -q 8 a002562", "count 8 --fundamental -q"),
+        ("count 8 --sequence A002562 -q", "count 8 --fundamental -q"),
+        ("list A051224 11 --fundamental", "list 11 --piece superqueen --fundamental"),
+        ("solve A033148 12", "solve 12 --symmetry quarter-turn"),
+        ("check A051906 1,3,5,2,4", "check --toroidal 1,3,5,2,4"),
+    ] {
+        assert_eq!(run(short).success(), run(long).success(), "{short}");
+    }
+    run("count A061994 5").refused("this program has no sequence A061994, only A000170");
+    run("count A051906 5 --cube").refused("cannot be used with");
+    run("count A051906 A051223 5").refused("multiple times");
+    run("count A051906 5x6").refused("no rectangle");
+    run("solve A002562 8").refused("which `solve` does not");
+}
+
+#[test]
+fn a_file_may_be_named_after_a_sequence() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = |call: &str| finish(queens(call).current_dir(&folder));
+    assert_eq!(here("count 5 A051906 -q --checkpoint A051906").success(), "10\n");
+    assert_eq!(here("count 7 A051906 -q").success(), "28\n");
+    fs::write(folder.path().join("A000170"), "2 4 1 3").unwrap();
+    here("check A000170").success();
 }
 
 #[test]
@@ -194,7 +254,7 @@ fn solve_gives_a_solution_or_says_why_not() {
     for (problem, status, cause) in [
         ("1000 --toroidal", 1, "Pólya"),
         ("9 --piece superqueen", 1, "no solution exists"),
-        // Spots that are alike modulo 2 all attack each other, and there are 8 such classes.
+        // Squares that are alike modulo 2 all attack each other, and there are 8 such classes.
         ("6 --cube --queens 9 --toroidal", 1, "no solution exists"),
         ("36 --toroidal --queens 35 --step-limit 100", 4, "limit"),
     ] {
@@ -206,12 +266,12 @@ fn solve_gives_a_solution_or_says_why_not() {
 #[test]
 fn solve_says_whether_a_cube_could_hold_more() {
     for (n, queens, proved) in [(4, 7, true), (7, 32, false), (11, 121, true)] {
-        let record = &run(&format!("solve {n} --cube --format json")).json()[0];
-        assert!(record["queens"] == queens && record["proved"] == proved, "{record}");
+        let fields = &run(&format!("solve {n} --cube --format json")).json()[0];
+        assert!(fields["queens"] == queens && fields["proved"] == proved, "{fields}");
     }
     // At least the full 101-cube fits inside.
-    let record = &run("solve 102 --cube --format json").json()[0];
-    assert!(record["queens"].as_u64() >= Some(101 * 101) && record["proved"] == false);
+    let fields = &run("solve 102 --cube --format json").json()[0];
+    assert!(fields["queens"].as_u64() >= Some(101 * 101) && fields["proved"] == false);
     let ran = run("solve 3 --cube");
     assert!(ran.stderr.contains("4 queens, proved"));
     let drawing = ran.success();

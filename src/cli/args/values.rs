@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use queens::MAX_N;
-use queens::board::Error;
+use queens::board::{Error, MAX_SIDE};
+use queens::study::Estimate;
 use strum::VariantArray;
 
 pub fn seed(text: &str) -> Result<u64, String> {
@@ -37,16 +38,38 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 
 /// The side of a board that can be counted.
 pub fn board_size(text: &str) -> Result<u32, String> {
-    whole_number(text, "n", 0..=MAX_N)
+    whole_number(text, "n", 0..=MAX_N).map_err(|cause| {
+        let Ok(n @ ..=MAX_SIDE) = text.trim().parse() else { return cause };
+        let solve = format!("{cause}; `queens solve {n}` finds one solution");
+        match n {
+            ..=Estimate::MAX_N => {
+                format!("{solve}, and `queens estimate {n}` estimates their number")
+            }
+            _ => solve,
+        }
+    })
 }
 
 /// `N`, or `A..B` with both ends included.
 pub fn board_sizes(text: &str) -> Result<RangeInclusive<u32>, String> {
-    sizes_up_to(text, MAX_N)
+    range_of(text, board_size)
 }
 
 pub fn sizes_up_to(text: &str, most: u32) -> Result<RangeInclusive<u32>, String> {
-    let size = |text| whole_number(text, "n", 0..=most);
+    range_of(text, |text| whole_number(text, "n", 0..=most))
+}
+
+fn range_of(
+    text: &str,
+    size: impl Fn(&str) -> Result<u32, String>,
+) -> Result<RangeInclusive<u32>, String> {
+    for dash in ["-", "–", "—", ":", "...", "…", "to"] {
+        if let Some((first, last)) = text.split_once(dash)
+            && let (Ok(first), Ok(last)) = (first.trim().parse::<u32>(), last.trim().parse::<u32>())
+        {
+            return Err(format!("write a range as {first}..{last}"));
+        }
+    }
     let (first, last) = (text.split_once("..=").or(text.split_once(".."))).unwrap_or((text, text));
     let (first, last) = (size(first)?, size(last)?);
     if first > last {

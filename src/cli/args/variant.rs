@@ -2,12 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use queens::Problem;
 use queens::variant::{Piece, Shape, Turn, Variant};
+use queens::{Problem, Published};
 
 use super::position::PositionArgs;
 use super::values::{board_size, board_sizes, named, whole_number};
 use crate::cli::failure::Failure;
+
+/// What may stand between a board's sides.
+const TIMES: [char; 4] = ['x', 'X', '×', '*'];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Variants")]
@@ -31,11 +34,27 @@ pub struct VariantArgs {
     /// Use the N × N × N cube, in which a queen moves in 26 directions
     #[arg(long)]
     cube: bool,
+
+    /// The problem of this OEIS sequence, which `queens known` lists. The A-number alone does as well
+    #[arg(long, value_name = "A-NUMBER", value_parser = sequence)]
+    #[arg(conflicts_with_all = ["toroidal", "piece", "number", "symmetry", "cube"])]
+    sequence: Option<Variant>,
 }
 
 impl VariantArgs {
+    /// Whether an A-number was given, which may be that of the plain problem.
+    pub fn names_a_sequence(&self) -> bool {
+        self.sequence.is_some()
+    }
+
     /// The variant on a board of this size's shape.
     pub fn variant(&self, shape: Shape) -> Result<Variant, Failure> {
+        if let Some(variant) = self.sequence {
+            return match shape {
+                _ if shape == Shape::Square || shape == variant.shape => Ok(variant),
+                _ => Err(Failure::Usage(format!("the sequence has no {}", shape.name()))),
+            };
+        }
         if self.cube && matches!(shape, Shape::Rectangle { .. }) {
             return Err(Failure::Usage("--cube needs one side N, not a rectangle".into()));
         }
@@ -84,7 +103,7 @@ pub struct Size<N = u32> {
 
 /// `N`, `ROWSxCOLUMNS` or `NxNxN`, where `side` reads each number.
 pub fn size_of(text: &str, side: fn(&str) -> Result<u32, String>) -> Result<Size, String> {
-    let sides = text.split(['x', 'X', '×', '*']).map(side).collect::<Result<Vec<_>, _>>()?;
+    let sides = text.split(TIMES).map(side).collect::<Result<Vec<_>, _>>()?;
     let shape = match sides[..] {
         [_] => Shape::Square,
         [rows, columns] if rows == columns => Shape::Square,
@@ -102,10 +121,15 @@ pub fn size(text: &str) -> Result<Size, String> {
 
 /// The same, or `A..B`.
 pub fn sizes(text: &str) -> Result<Size<RangeInclusive<u32>>, String> {
-    match text.contains("..") {
-        true => Ok(Size { n: board_sizes(text)?, shape: Shape::Square }),
-        false => size(text).map(|Size { n, shape }| Size { n: n..=n, shape }),
+    match text.contains(TIMES) {
+        false => Ok(Size { n: board_sizes(text)?, shape: Shape::Square }),
+        true => size(text).map(|Size { n, shape }| Size { n: n..=n, shape }),
     }
+}
+
+/// `--fundamental` is no part of a variant, so `cli::parse` adds that where the sequence needs it.
+fn sequence(number: &str) -> Result<Variant, queens::Error> {
+    Ok(Published::sequence(number)?.variant())
 }
 
 fn queens(text: &str) -> Result<u32, String> {

@@ -13,6 +13,7 @@ use crate::cli::failure::Failure;
 use crate::cli::output::plot::{Axis, Mark, Plot, Series};
 use crate::cli::output::sheet::{Align, Sheet};
 use crate::cli::output::{self, Format, Report};
+use crate::cli::signals;
 
 /// Race the ways to find one solution, with the same seeds and limits for each
 #[derive(clap::Args)]
@@ -88,10 +89,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         .runs(args.runs)
         .seed(args.seed)
         .budget(Budget::default().time(args.time_limit).steps(step_limit))
-        .threads(args.threads.threads);
+        .threads(args.threads.threads)
+        .cancel_with(signals::cancel());
     let mut display = args.progress.display("comparing", args.quiet);
-    let standings = Standings(comparison.run(|progress| display.update(progress))?);
+    let mut standings = Standings(Vec::new());
+    let outcome = comparison.run_into(&mut standings.0, |progress| display.update(progress));
     drop(display);
+    // A comparison that was cut short still shows the rows that it finished.
+    if standings.0.is_empty() {
+        return Ok(outcome?);
+    }
 
     // The plot is drawn even if nobody reads the table to its end.
     let printed = output::print(args.format, &standings);
@@ -104,7 +111,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         );
         file.write(&standings.plot(&methods, caption))?;
     }
-    printed
+    outcome.map_err(Failure::from).and(printed)
 }
 
 /// A median and its spread, as two cells.

@@ -59,7 +59,7 @@ fn table() -> Vec<(&'static str, Vec<Command>)> {
             command("stress", stress::run),
             command("info", info::run),
         ]),
-        ("Other uses of the queens", vec![
+        ("Other uses", vec![
             #[cfg(feature = "apply")] command("label", label::run),
             #[cfg(feature = "apply")] command("hide", hide::hide),
             #[cfg(feature = "apply")] command("reveal", hide::reveal),
@@ -71,10 +71,14 @@ fn table() -> Vec<(&'static str, Vec<Command>)> {
     ]
 }
 
+const ABOUT: &str = "Counts the solutions of the n-queens problem, fast and exactly";
+
 const EXAMPLES: &str = "\
 Examples:
-  queens 16             Count the 16 × 16 board
-  queens count 1..12    Reproduce the published table";
+  queens 16             Count the solutions on the 16 × 16 board
+  queens count 1..12    Reproduce the published table
+  queens bench          Score this computer's CPU
+  queens solve 8        Find one solution";
 
 type Outcome = Result<(), Failure>;
 
@@ -108,12 +112,26 @@ pub fn program_with_only(name: Option<&OsStr>) -> clap::Command {
 
 fn program_of(commands: impl Iterator<Item = Command>) -> clap::Command {
     clap::Command::new("queens")
-        .about("Counts the solutions of the n-queens problem, fast and exactly")
+        .about(ABOUT)
         .version(env!("CARGO_PKG_VERSION"))
         .after_help(EXAMPLES)
         .subcommand_required(true)
         .arg_required_else_help(true)
         .subcommands(commands.map(|command| (command.define)(clap::Command::new(command.name))))
+}
+
+/// What a bare `queens` prints. It fits a terminal of 80 × 24.
+pub fn overview() -> String {
+    let groups = table().into_iter().filter(|(_, commands)| !commands.is_empty());
+    let lines = groups.map(|(heading, commands)| {
+        let names = Vec::from_iter(commands.iter().map(|command| command.name));
+        format!("  {heading:<22}{}\n", names.join(", "))
+    });
+    format!(
+        "{ABOUT}\n\nUsage: queens <N>, or queens <COMMAND>\n\n{EXAMPLES}\n\nCommands:\n{}\n\
+         `queens --help` says what each does, and `queens count --help` has the options.",
+        String::from_iter(lines)
+    )
 }
 
 /// For each command, its heading if it is the first under it.

@@ -1,6 +1,6 @@
 //! `queens solve`
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::Duration;
 
 use queens::board::{Board, Format, MAX_SIDE};
@@ -39,12 +39,12 @@ pub struct Args {
     #[command(flatten)]
     steps: StepLimitArg,
 
-    /// On giving up, still print the best board, which is no solution
+    /// On giving up, still print the best board so far
     #[arg(long)]
     best: bool,
 
     /// The form of the board. algebraic ends at n = 26, svg at 1000, board and leetcode at 10000
-    /// [default: columns, or board for a cube]
+    /// [default: columns, and on a terminal the board too; board for a cube]
     #[arg(long, ignore_case = true, value_parser = args::named::<Format>())]
     format: Option<Format>,
 
@@ -71,7 +71,11 @@ Examples:
   queens solve 100 --method genetic --seed 7
   queens solve 8 --queen d5 --format svg > board.svg
   queens solve 11 --cube
-  queens solve 20 --weights costs.csv --format json";
+  queens solve 20 --weights costs.csv --format json
+  queens order 4 --trace    Walk through backtracking, one queen at a time";
+
+/// The longest side of a board that is drawn unasked. It fills a terminal of 80 columns.
+const MAX_DRAWN_SIDE: u32 = 40;
 
 /// What JSON says of a board beyond its queens.
 #[derive(Serialize)]
@@ -168,7 +172,7 @@ fn report(
             how.conflicts = Some(conflicts);
             if args.best {
                 // The status must say that it gave up, whatever becomes of the board.
-                _ = print(board, format, &how);
+                _ = print(args, board, format, &how);
             }
             let conflicts = output::plural(conflicts as usize, "conflict");
             return Err(Failure::GaveUp(format!(
@@ -176,7 +180,7 @@ fn report(
             )));
         }
     };
-    print(board, format, &how)?;
+    print(args, board, format, &how)?;
 
     let proof = if is_proved { "proved" } else { "not proved" };
     if let Some(weight) = weight.filter(|_| format != Format::Json) {
@@ -192,8 +196,13 @@ fn report(
     Ok(())
 }
 
-fn print(board: &Board, format: Format, how: &HowFound) -> io::Result<()> {
+fn print(args: &Args, board: &Board, format: Format, how: &HowFound) -> io::Result<()> {
     let (mut out, object) = (BufWriter::new(io::stdout().lock()), serde_json::to_string(how)?);
     format.write_with(&mut out, board, &object[1..object.len() - 1])?;
+    let fits = board.shape().sides(board.n()).iter().all(|&side| side <= MAX_DRAWN_SIDE);
+    if args.format.is_none() && format != Format::Board && fits && io::stdout().is_terminal() {
+        writeln!(out)?;
+        Format::Board.write(&mut out, board)?;
+    }
     out.flush()
 }

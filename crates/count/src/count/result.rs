@@ -25,7 +25,7 @@ pub struct Count {
     pub fundamental: Option<Symmetric>,
     /// The parts that [`Counter::partials`](crate::Counter::partials) asked for, or none.
     pub partials: Vec<Partial>,
-    /// The published figure for the same problem, if there is one.
+    /// The published figure for the same problem, if this program has one. See [`term`](Self::term).
     pub published: Option<Published>,
     /// The time that the count took.
     pub elapsed: Duration,
@@ -50,8 +50,9 @@ impl Count {
     /// How the count compares with the published figure.
     pub fn verdict(&self) -> Verdict {
         match self.published {
-            Some(published) if published.count == self.term() => Verdict::Match,
-            Some(_) => Verdict::Mismatch,
+            Some(published) if published.count != self.term() => Verdict::Mismatch,
+            Some(_) if self.problem.queens().is_none() => Verdict::QueensMatch,
+            Some(_) => Verdict::Match,
             None => Verdict::Unknown,
         }
     }
@@ -72,8 +73,9 @@ impl Count {
                     }
                     _ => format!(" ({}). Either side may be wrong", confirmation.description()),
                 };
+                let unit = if self.problem.queens().is_none() { " queens" } else { "" };
                 format!(
-                    "MISMATCH at n = {n}: counted {solutions}, against {count} from {source}{blame}"
+                    "MISMATCH at n = {n}: counted {solutions}{unit}, against {count} from {source}{blame}"
                 )
             }
             None if self.burnside() == Some(false) => {

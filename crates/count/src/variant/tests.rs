@@ -106,7 +106,8 @@ fn counts_match_the_published_sequences() {
     ] {
         for n in 1..=last {
             let count = counter(n, variant).fundamental(fundamental).run().unwrap();
-            assert_eq!(count.verdict(), Verdict::Match, "{count:?}");
+            let verdict = if variant == cube() { Verdict::QueensMatch } else { Verdict::Match };
+            assert_eq!(count.verdict(), verdict, "{count:?}");
         }
     }
 }

@@ -7,7 +7,14 @@ use crate::cli::output::plot::{Axis, Mark, Plot, Series};
 use crate::cli::output::{self, plural};
 
 pub fn summary(counts: &[Count]) -> String {
-    let matching = counts.iter().filter(|count| count.verdict() == Verdict::Match).count();
+    let having = |verdict| counts.iter().filter(|count| count.verdict() == verdict).count();
+    let matched = if counts.iter().any(|count| count.problem.queens().is_none()) {
+        let (matching, cubes) = (having(Verdict::QueensMatch), plural(counts.len(), "cube"));
+        format!("{matching} of {cubes} had the published number of queens")
+    } else {
+        let (matching, all) = (having(Verdict::Match), plural(counts.len(), "count"));
+        format!("{matching} of {all} matched the published figures")
+    };
     let time = output::duration(counts.iter().map(|count| count.elapsed.as_secs_f64()).sum());
     let sizes = |lead: &str, is_named: fn(&Count) -> bool| {
         let named = counts.iter().filter(|count| is_named(count));
@@ -15,10 +22,10 @@ pub fn summary(counts: &[Count]) -> String {
         if sizes.is_empty() { String::new() } else { format!(" {lead} n = {}.", sizes.join(", ")) }
     };
     format!(
-        "{matching} of {} matched the published figures, in {time}.{}{}",
-        plural(counts.len(), "count"),
+        "{matched}, in {time}.{}{}",
         sizes("FAILED the check at", |count| fault(count).is_some()),
-        sizes("Nothing is published for", |count| count.verdict() == Verdict::Unknown),
+        sizes("This program has no published figure for", |count| count.verdict()
+            == Verdict::Unknown),
     )
 }
 
@@ -34,7 +41,7 @@ pub fn plot(counts: &[Count]) -> Option<Plot> {
     };
     let lines = Engine::ALL.iter().map(line).filter(|series| !series.points.is_empty());
     let kind = if fundamental.is_some() { "fundamental solutions" } else { "solutions" };
-    let means = match device {
+    let resources = match device {
         Device::Cpu => format!("{}, {kernel} kernel", plural(*threads, "thread")),
         _ => format!("device {device}"),
     };
@@ -43,7 +50,7 @@ pub fn plot(counts: &[Count]) -> Option<Plot> {
     Some(Plot {
         title: format!("Time to count the {kind} {board}"),
         caption: format!(
-            "{}; {means}; queens {}.\nn = {n}: {solutions} in {}.\n{}",
+            "{}; {resources}; queens {}.\nn = {n}: {solutions} in {}.\n{}",
             Machine::detect().cpu.unwrap_or("Unknown CPU".into()),
             env!("CARGO_PKG_VERSION"),
             output::duration(elapsed.as_secs_f64()),
@@ -77,7 +84,7 @@ mod tests {
         assert_eq!(
             summary(&[count(27, 8), count(28, 0), count(29, 0), count(30, 8), count(31, 1)]),
             "2 of 5 counts matched the published figures, in 5.00 s. \
-             FAILED the check at n = 27, 31. Nothing is published for n = 30, 31."
+             FAILED the check at n = 27, 31. This program has no published figure for n = 30, 31."
         );
     }
 }

@@ -4,6 +4,9 @@ use queens::{Confirmation, Count, Published, Verdict};
 
 use crate::cli::output::plural;
 
+/// Much is published that this program does not have.
+const UNKNOWN: &str = "this program has no published count";
+
 pub fn outside_oeis(count: &Count) -> Option<Published> {
     count.published.filter(|published| published.confirmation != Confirmation::Oeis)
 }
@@ -35,17 +38,21 @@ pub fn verdict(count: &Count) -> String {
 fn comparison(count: &Count) -> String {
     match (count.verdict(), count.published) {
         (Verdict::Match, Some(published)) => format!("matches {}", provenance(published)),
+        (Verdict::QueensMatch, Some(published)) => {
+            format!(
+                "the number of queens matches {}; the ways are not compared",
+                provenance(published)
+            )
+        }
         (_, Some(published)) => format!("MISMATCH with {}", provenance(published)),
-        (_, None) => match count.problem.black_rows {
-            Some(mask) => format!("black rows {mask:#x} only: no published count"),
-            None if count.problem.position.is_some() => {
-                "completions only: no published count".into()
+        (_, None) => match (count.problem.black_rows, count.burnside()) {
+            (Some(mask), _) => format!("black rows {mask:#x} only: {UNKNOWN}"),
+            _ if count.problem.position.is_some() => format!("completions only: {UNKNOWN}"),
+            (_, Some(false)) => "WRONG modulo 8".into(),
+            (_, Some(true)) if count.fundamental.is_none() => {
+                format!("{UNKNOWN}; right modulo 8, which is a weak check")
             }
-            None if count.burnside() == Some(false) => "WRONG modulo 8".into(),
-            None if count.fundamental.is_some() || count.burnside().is_none() => {
-                "no published count".into()
-            }
-            None => "no published count; right modulo 8, which is a weak check".into(),
+            _ => UNKNOWN.into(),
         },
     }
 }

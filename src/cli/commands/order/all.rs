@@ -54,7 +54,7 @@ pub fn run(args: &Args, n: u32) -> Result<(), Failure> {
     let plot_file = args.plot.check()?;
     let survey = args.study.start(n).survey_orders(n)?;
     let drawn = plot_file.map_or(Ok(()), |file| file.write(&plot(&survey)));
-    drawn.and(output::print(args.study.format, &record(&survey, args.study.format)))
+    drawn.and(output::print(args.study.format, &report(&survey, args.study.format)))
 }
 
 /// The distribution in ranges of this many steps, without the empty ones.
@@ -80,7 +80,7 @@ fn worst_percent(survey: &OrderSurvey, orders: u64) -> Band {
     Band::of(counts[0].steps, counts)
 }
 
-fn record(survey: &OrderSurvey, format: Format) -> SurveyReport<'_> {
+fn report(survey: &OrderSurvey, format: Format) -> SurveyReport<'_> {
     let Band { orders, corner_orders, .. } = Band::of(0, &survey.distribution);
     let steps: u64 = survey.distribution.iter().map(|count| count.steps * count.orders).sum();
     SurveyReport {
@@ -112,30 +112,30 @@ impl Report for SurveyReport<'_> {
     }
 }
 
-fn summary(record: &SurveyReport) -> Vec<(&'static str, String)> {
-    let worst = record.distribution[record.distribution.len() - 1];
+fn summary(report: &SurveyReport) -> Vec<(&'static str, String)> {
+    let worst = report.distribution[report.distribution.len() - 1];
     let corners = format!(
         "{} of all orders, {} of the worst 1%, {} of the {} worst",
-        output::percent(record.corner_orders as f64 / record.orders as f64),
+        output::percent(report.corner_orders as f64 / report.orders as f64),
         output::percent(
-            record.worst_percent.corner_orders as f64 / record.worst_percent.orders as f64
+            report.worst_percent.corner_orders as f64 / report.worst_percent.orders as f64
         ),
         worst.corner_orders,
         worst.orders,
     );
     let mut fields = vec![
-        ("orders", record.orders.to_string()),
-        ("with no step", record.zero_step_orders.to_string()),
-        ("mean steps", format!("{:.1}", record.mean_steps)),
-        ("most steps", record.max_steps.to_string()),
+        ("orders", report.orders.to_string()),
+        ("with no step", report.zero_step_orders.to_string()),
+        ("mean steps", format!("{:.1}", report.mean_steps)),
+        ("most steps", report.max_steps.to_string()),
     ];
     let labels = std::iter::once("worst orders").chain(std::iter::repeat(""));
-    fields.extend(labels.zip(record.worst_orders.iter().map(List::to_string)));
+    fields.extend(labels.zip(report.worst_orders.iter().map(List::to_string)));
     fields.push(("begin in a corner", corners));
-    if !record.solvable {
+    if !report.solvable {
         fields.push(("solution", "none: the steps are those of the whole search".into()));
     }
-    fields.push(("time", output::duration(record.seconds)));
+    fields.push(("time", output::duration(report.seconds)));
     fields
 }
 

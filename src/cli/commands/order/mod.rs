@@ -5,7 +5,6 @@ mod args;
 mod from_solution;
 mod list;
 mod one;
-mod trace;
 
 use queens::study::RowOrder;
 
