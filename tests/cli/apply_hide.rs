@@ -18,7 +18,7 @@ struct Folder(TempDir);
 impl Folder {
     fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        for name in ["cover.png", "v1.png"] {
+        for name in ["cover.png", "v1.png", "premultiplied.tif"] {
             folder.write(name, fs::read(format!("{DATA}/{name}")).unwrap());
         }
         folder.write("message", message());
@@ -75,6 +75,16 @@ fn each_format_carries_the_message_and_the_report_is_true() {
 }
 
 #[test]
+fn a_dash_sends_a_png_to_standard_output() {
+    let folder = Folder::new();
+    folder.hide("cover.png", "new.png").success();
+    let mut command = queens("hide cover.png --message message --key-file key --output -");
+    let output = command.current_dir(&folder.0).output().unwrap();
+    assert_eq!(Some(output.stdout), folder.read("new.png"));
+    assert!(output.stderr.starts_with(b"message"));
+}
+
+#[test]
 fn a_wrong_key_and_a_plain_picture_are_told_apart() {
     let folder = Folder::new();
     folder.write("other", "nine queens\n");
@@ -99,6 +109,7 @@ fn a_refusal_writes_nothing() {
     folder.hide("cover.png", "out.jpg").refused("lossy");
     folder.hide("cover.png", "out").refused("end the name with .png");
     folder.hide("key", "out.png").refused("not a BMP, PNG or TIFF");
+    folder.hide("premultiplied.tif", "out.png").refused("alpha is premultiplied");
     folder.write("cut.png", &cover.as_ref().unwrap()[..500]);
     folder.hide("cut.png", "out.png").refused("cannot decode");
     folder.run("hide cover.png --message - --key-file - -o out.png").refused("only one file");

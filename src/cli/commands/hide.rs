@@ -142,7 +142,11 @@ fn read_picture(path: &Path) -> Result<Picture, Failure> {
         let file = File::open(path).map_err(|error| Failure::Usage(about(path, error)))?;
         Picture::read(BufReader::new(file))
     } else {
-        Picture::read(Cursor::new(read_up_to(path, MAX_PIPED_BYTES)?))
+        let bytes = read_up_to(path, MAX_PIPED_BYTES)?;
+        if bytes.len() > MAX_PIPED_BYTES {
+            return Err(Failure::Usage(about(path, "a picture in a pipe has at most 450 MB")));
+        }
+        Picture::read(Cursor::new(bytes))
     };
     picture.map_err(|error| Failure::Usage(about(path, error)))
 }

@@ -17,17 +17,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// `picture` turns a file into samples, `frame` lays a message out over their blocks, and `block` puts
-// one byte into one block. `docs/applications.md` has the format, which stored pictures depend on.
-mod block;
-mod format;
-mod frame;
-mod key;
+// `file` reads and writes the formats, `picture` picks the samples that carry a message, and `message`
+// codes it into them. `docs/applications.md` has that code, which stored pictures depend on.
+mod file;
+mod message;
 mod picture;
 #[cfg(test)]
 mod tests;
 
-pub use format::Format;
-pub use frame::Unrevealed;
-pub use key::Key;
+pub use file::Format;
+pub use message::{Key, Unrevealed};
 pub use picture::{Distortion, Picture};

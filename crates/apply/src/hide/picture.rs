@@ -3,24 +3,18 @@
 use std::fmt;
 use std::io::{BufRead, Cursor, Seek};
 
-use image::codecs::bmp::BmpDecoder;
-use image::metadata::Orientation;
-use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::DynamicImage;
 use queens_count::Error;
 
-use super::format::Format;
-use super::frame::{self, HEADER_BLOCKS, Unrevealed};
-use super::key::Key;
+use super::file::{self, Appearance, Format};
+use super::message::{self, HEADER_BLOCKS, Key, Unrevealed};
 
 /// A decoded picture: grey or RGB, with or without alpha, with 8 or 16 bits a sample. A palette, and
 /// samples of fewer bits, have been expanded to 8 bits.
 #[derive(Clone)]
 pub struct Picture {
     image: DynamicImage,
-    /// The ICC profile, without which the colours would shift.
-    profile: Option<Vec<u8>>,
-    /// How a viewer is to turn it.
-    orientation: Orientation,
+    appearance: Appearance,
 }
 
 /// What hiding a message did to a picture.
@@ -44,50 +38,17 @@ impl Picture {
     /// Fails if the file is anything else, or has samples of another kind. One with more than
     /// [`MAX_PIXELS`](Self::MAX_PIXELS) fails before it is decoded.
     pub fn read(file: impl BufRead + Seek) -> Result<Self, Error> {
-        let reader = ImageReader::new(file).with_guessed_format();
-        let mut reader = reader.map_err(|error| unreadable(error.into()))?;
-        match reader.format() {
-            Some(ImageFormat::Png | ImageFormat::Tiff) => {
-                // Room for the largest picture, and for a TIFF that has all of it in one strip.
-                let mut limits = image::Limits::default();
-                limits.max_alloc = Some(3 * 8 * Self::MAX_PIXELS);
-                reader.limits(limits);
-                Self::decode(reader.into_decoder().map_err(unreadable)?)
-            }
-            Some(ImageFormat::Bmp) => {
-                let decoder = BmpDecoder::new(reader.into_inner()).map_err(unreadable)?;
-                // BMP stores a grey picture as one with a palette of greys.
-                let is_grey = (decoder.get_palette())
-                    .is_some_and(|palette| palette.iter().all(|colour| is_grey(colour)));
-                let picture = Self::decode(decoder)?;
-                Ok(if is_grey { picture.as_grey().unwrap_or(picture) } else { picture })
-            }
-            Some(other) => {
-                let name = format!("{other:?}").to_uppercase();
-                Err(Error::InvalidRequest(format!("this is {name}, and not BMP, PNG or TIFF")))
-            }
-            None => Err(Error::InvalidRequest("this is not a BMP, PNG or TIFF picture".into())),
-        }
+        let (image, appearance, has_grey_palette) = file::read(file)?;
+        let picture = Self { image, appearance };
+        // The profile of a BMP is always one for colour.
+        let is_grey = has_grey_palette && picture.appearance.profile.is_none();
+        Ok(if is_grey { picture.as_grey().unwrap_or(picture) } else { picture })
     }
 
-    fn decode(mut decoder: impl ImageDecoder) -> Result<Self, Error> {
-        use ExtendedColorType::{Cmyk8, Cmyk16, Rgb32F, Rgba32F};
-
-        let (width, height) = decoder.dimensions();
-        if u64::from(width) * u64::from(height) > Self::MAX_PIXELS {
-            return Err(Error::InvalidRequest(format!(
-                "the picture is too large: it has {width} × {height} pixels, and the limit is {} million",
-                Self::MAX_PIXELS / 1_000_000
-            )));
-        }
-        if let Cmyk8 | Cmyk16 | Rgb32F | Rgba32F = decoder.original_color_type() {
-            let cause = "CMYK and floating-point samples cannot carry a message: convert it to RGB";
-            return Err(Error::InvalidRequest(cause.into()));
-        }
-        let profile = decoder.icc_profile().map_err(unreadable)?;
-        let orientation = decoder.orientation().map_err(unreadable)?;
-        let image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
-        Ok(Self { image, profile, orientation })
+    /// Checks that a file of this picture can look as the one that it came from.
+    fn check_can_be_kept(&self) -> Result<(), Error> {
+        let refusal = |cause| format!("the picture cannot be kept as it is, because {cause}");
+        self.appearance.obstacle.map_or(Ok(()), |cause| Err(Error::InvalidRequest(refusal(cause))))
     }
 
     /// The most bytes that a message may have.
@@ -100,8 +61,10 @@ impl Picture {
     ///
     /// # Errors
     ///
-    /// Fails, and changes nothing, if the message is longer than the [`capacity`](Self::capacity).
+    /// Fails, and changes nothing, if the message is longer than the [`capacity`](Self::capacity), or if
+    /// the picture's file had something that cannot be kept, such as more pages or premultiplied alpha.
     pub fn hide(&mut self, message: &[u8], key: &Key) -> Result<Distortion, Error> {
+        self.check_can_be_kept()?;
         let (samples, needed) = (self.samples(), 8 * (HEADER_BLOCKS + message.len()));
         if samples < needed {
             return Err(Error::InvalidRequest(if samples < 8 * HEADER_BLOCKS {
@@ -110,11 +73,12 @@ impl Picture {
                 format!("the message is too long: the capacity is {} bytes", self.capacity())
             }));
         }
-        let orientation = std::mem::replace(&mut self.orientation, Orientation::NoTransforms);
-        self.image.apply_orientation(orientation);
+        if let Some(orientation) = self.appearance.orientation.take() {
+            self.image.apply_orientation(orientation);
+        }
 
         let mut carriers = self.carriers(needed);
-        frame::write(carriers.as_chunks_mut().0, message, key);
+        message::write(carriers.as_chunks_mut().0, message, key);
         let mut changed_samples = 0;
         let places = self.places();
         let bytes = bytes_mut(&mut self.image);
@@ -135,24 +99,26 @@ impl Picture {
     pub fn reveal(&self, key: &Key) -> Result<Vec<u8>, Unrevealed> {
         // A converter may have made a grey picture RGB. One that took its message as RGB is not grey.
         let grey = self.as_grey();
-        frame::read(grey.as_ref().unwrap_or(self).carriers(usize::MAX).as_chunks().0, key)
+        message::read(grey.as_ref().unwrap_or(self).carriers(usize::MAX).as_chunks().0, key)
     }
 
     /// The bytes of a file, which have been decoded again to see that they give the same samples.
     ///
     /// # Errors
     ///
-    /// Fails if the format cannot hold this picture.
+    /// Fails if the format cannot hold this picture as it looks.
     pub fn encode(&self, format: Format) -> Result<Vec<u8>, Error> {
-        format.check_holds(self.image.color())?;
+        self.check_can_be_kept()?;
+        let file = format.encode(&self.image, &self.appearance)?;
         let cannot = |cause: &dyn fmt::Display| {
             Error::InvalidRequest(format!("cannot keep the picture in this format: {cause}"))
         };
-        let file = format.encode(&self.image, self.profile.as_deref());
-        let file = file.map_err(|error| cannot(&error))?;
         let decoded = Self::read(Cursor::new(&file)).map_err(|error| cannot(&error))?;
         if decoded.image.as_bytes() != self.image.as_bytes() {
             return Err(cannot(&"its samples would change"));
+        }
+        if decoded.appearance.profile != self.appearance.profile {
+            return Err(cannot(&"its colour profile would change"));
         }
         Ok(file)
     }
@@ -161,11 +127,8 @@ impl Picture {
     fn as_grey(&self) -> Option<Self> {
         let (width, colour) = (self.bytes_per_sample(), self.image.color());
         let mut pixels = self.image.as_bytes().chunks(colour.bytes_per_pixel().into());
-        (colour.has_color() && pixels.all(|pixel| is_grey(&pixel[..3 * width]))).then(|| Self {
-            image: self.image.grayscale(),
-            profile: None,
-            ..*self
-        })
+        (colour.has_color() && pixels.all(|pixel| is_grey(&pixel[..3 * width])))
+            .then(|| Self { image: self.image.grayscale(), appearance: self.appearance.clone() })
     }
 
     fn bytes_per_sample(&self) -> usize {
@@ -221,12 +184,4 @@ fn bytes_mut(image: &mut DynamicImage) -> &mut [u8] {
         DynamicImage::ImageRgba16(samples) => bytemuck::cast_slice_mut(samples),
         _ => unreachable!("floating-point pictures are refused when they are read"),
     }
-}
-
-fn unreadable(error: ImageError) -> Error {
-    let advice = match error {
-        ImageError::Unsupported(_) => ". Convert it to PNG",
-        _ => "",
-    };
-    Error::InvalidRequest(format!("cannot decode the picture: {error}{advice}"))
 }

@@ -1,11 +1,13 @@
 use std::io::Cursor;
 
-use image::{ColorType, DynamicImage, ImageFormat};
+use image::codecs::png::{PngDecoder, PngEncoder};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageEncoder, ImageFormat};
 use queens_board::testing::reference;
 use queens_count::random::Random;
+use tiff::encoder::{DirectoryEncoder, Rational, TiffEncoder, TiffKindStandard, colortype};
+use tiff::tags::Tag;
 
-use super::block::{self, Block};
-use super::frame::{self, HEADER_BLOCKS};
+use super::message::{self, Block, HEADER_BLOCKS};
 use super::*;
 
 fn key() -> Key {
@@ -70,10 +72,10 @@ fn a_byte_that_a_solution_spells_is_stored_as_its_number() {
                 );
             },
         );
-        assert_eq!(block::characters(block)[..], spelled);
+        assert_eq!(message::characters(block)[..], spelled);
         for &byte in &spelled {
             let first = spelled.iter().position(|&other| other == byte);
-            assert_eq!(Some(block::code(block, byte).into()), first);
+            assert_eq!(Some(message::encode(block, byte).into()), first);
         }
     }
 }
@@ -84,8 +86,8 @@ fn every_block_takes_every_byte() {
     for block in [[0; 8], [255; 8], [0x80; 8]].iter().chain(random.as_chunks().0) {
         for byte in 0..=255 {
             let mut written = *block;
-            block::set_lowest_bits(&mut written, block::code(block, byte));
-            assert_eq!(block::byte(&written, block::lowest_bits(&written)), byte);
+            message::set_lowest_bits(&mut written, message::encode(block, byte));
+            assert_eq!(message::decode(&written, message::lowest_bits(&written)), byte);
         }
     }
 }
@@ -152,8 +154,8 @@ fn a_message_that_does_not_fit_changes_nothing() {
 #[test]
 fn each_flipped_bit_is_noticed_for_what_it_is() {
     let mut blocks: Vec<Block> = noise(8 * (HEADER_BLOCKS + 5), 5).as_chunks().0.to_vec();
-    assert_eq!(frame::read(&blocks, &key()), Err(Unrevealed::NoMessage));
-    frame::write(&mut blocks, b"check", &key());
+    assert_eq!(message::read(&blocks, &key()), Err(Unrevealed::NoMessage));
+    message::write(&mut blocks, b"check", &key());
     for place in 0..blocks.len() {
         let mut changed = blocks.clone();
         changed[place][6] ^= 1;
@@ -163,8 +165,8 @@ fn each_flipped_bit_is_noticed_for_what_it_is() {
             4..8 => Unrevealed::WrongKey,
             _ => Unrevealed::Damaged,
         };
-        assert_eq!(frame::read(&changed, &key()), Err(expected), "block {place}");
-        assert!(frame::read(&blocks[..place], &key()).is_err());
+        assert_eq!(message::read(&changed, &key()), Err(expected), "block {place}");
+        assert!(message::read(&blocks[..place], &key()).is_err());
     }
 }
 
@@ -172,8 +174,8 @@ fn each_flipped_bit_is_noticed_for_what_it_is() {
 fn keys_differ_by_every_byte_but_an_editors() {
     let opens = |hidden_with: &[u8], tried: &[u8]| {
         let mut blocks = [[7; 8]; HEADER_BLOCKS];
-        frame::write(&mut blocks, b"", &Key::new(hidden_with).unwrap());
-        frame::read(&blocks, &Key::new(tried).unwrap()) != Err(Unrevealed::WrongKey)
+        message::write(&mut blocks, b"", &Key::new(hidden_with).unwrap());
+        message::read(&blocks, &Key::new(tried).unwrap()) != Err(Unrevealed::WrongKey)
     };
     assert!(opens(b"ab", b"ab\n") && opens(b"ab\n", b"\xef\xbb\xbfab\r\n"));
     assert!(!opens(b"ab", b"abab") && !opens(b"ab", b"ab "));
@@ -194,4 +196,128 @@ fn a_large_picture_is_refused_by_its_header() {
     file[18..26].copy_from_slice(&[10_000u32, 5001].map(u32::to_le_bytes).concat());
     let error = Picture::read(Cursor::new(&file[..54])).unwrap_err().to_string();
     assert!(error.contains("10000 × 5001 pixels, and the limit is 50 million"), "{error}");
+}
+
+/// A PNG with this profile, and these further chunks after its header.
+fn png(profile: &[u8], chunks: &[(&[u8; 4], &[u32])]) -> Vec<u8> {
+    let (image, mut file) = (cover(ColorType::Rgb8, None), Vec::new());
+    let mut encoder = PngEncoder::new(&mut file);
+    if !profile.is_empty() {
+        encoder.set_icc_profile(profile.into()).unwrap();
+    }
+    image.write_with_encoder(encoder).unwrap();
+    for (kind, numbers) in chunks {
+        let body = Vec::from_iter(
+            kind.iter().copied().chain(numbers.iter().flat_map(|it| it.to_be_bytes())),
+        );
+        let [length, checksum] =
+            [body.len() as u32 - 4, crc32fast::hash(&body)].map(u32::to_be_bytes);
+        file.splice(33..33, [&length, &body[..], &checksum].concat());
+    }
+    file
+}
+
+type Tags<'a, 'b> = DirectoryEncoder<'a, &'b mut Cursor<Vec<u8>>, TiffKindStandard>;
+
+/// An RGBA TIFF of so many pages, each with the tags that `add` gives it.
+fn tiff(pages: usize, add: impl Fn(&mut Tags) -> tiff::TiffResult<()>) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    let mut encoder = TiffEncoder::new(&mut file).unwrap();
+    for _ in 0..pages {
+        let mut page = encoder.new_image::<colortype::RGBA8>(31, 23).unwrap();
+        add(page.encoder()).unwrap();
+        page.write_data(cover(ColorType::Rgba8, None).as_bytes()).unwrap();
+    }
+    file.into_inner()
+}
+
+/// A BMP with a header of version 5 that has this colour space, and `profile` at its end.
+fn bmp(colour_space: &[u8; 4], profile: &[u8]) -> Vec<u8> {
+    let mut file = picture(&cover(ColorType::Rgba8, None)).encode(Format::Bmp).unwrap();
+    let start = file.len() as u32 + 16 - 14;
+    file.splice(122..122, [0, start, profile.len() as u32, 0].map(u32::to_le_bytes).concat());
+    for (place, field) in [(10, 138), (14, 124), (70, u32::from_be_bytes(*colour_space))] {
+        file[place..place + 4].copy_from_slice(&field.to_le_bytes());
+    }
+    [&file, profile].concat()
+}
+
+fn with_message(cover: &[u8], format: Format) -> Result<Vec<u8>, String> {
+    let mut picture = read(cover);
+    let file = picture.hide(b"e4", &key()).and_then(|_| picture.encode(format));
+    let file = file.map_err(|error| error.to_string())?;
+    assert_eq!(read(&file).reveal(&key()).unwrap(), b"e4");
+    Ok(file)
+}
+
+#[test]
+fn a_colour_profile_goes_from_each_format_into_each_that_can_hold_it() {
+    // Larger than the picture, which a decoder's limits must allow for.
+    let profile = noise(10_000, 6);
+    let in_tiff = tiff(1, |tags| tags.write_tag(Tag::IccProfile, &profile[..]));
+    for cover in [png(&profile, &[]), in_tiff, bmp(b"MBED", &profile)] {
+        let file = Cursor::new(with_message(&cover, Format::Png).unwrap());
+        assert_eq!(PngDecoder::new(file).unwrap().icc_profile().unwrap().unwrap(), profile);
+        let file = Cursor::new(with_message(&cover, Format::Tiff).unwrap());
+        let mut decoder = tiff::decoder::Decoder::new(file).unwrap();
+        assert_eq!(decoder.get_tag_u8_vec(Tag::IccProfile).unwrap(), profile);
+        assert!(with_message(&cover, Format::Bmp).unwrap_err().contains("colour profile"));
+    }
+}
+
+#[test]
+fn gamma_and_primaries_are_kept_unless_they_are_those_that_viewers_assume() {
+    let srgb = [31_270, 32_900, 64_000, 33_000, 30_000, 60_000, 15_000, 6000];
+    let adobe = [31_270, 32_900, 64_000, 33_000, 21_000, 71_000, 15_000, 6000];
+    for (kind, numbers, is_usual) in [
+        (b"gAMA", &[100_000][..], false),
+        (b"gAMA", &[45_455], true),
+        (b"cHRM", &adobe, false),
+        (b"cHRM", &srgb, true),
+        (b"cICP", &[0x0910_0001], false),
+    ] {
+        let cover = png(&[], &[(kind, numbers)]);
+        let chunk = 33..45 + 4 * numbers.len();
+        assert_eq!(with_message(&cover, Format::Png).unwrap()[chunk.clone()], cover[chunk]);
+        for format in [Format::Bmp, Format::Tiff] {
+            let refusal = with_message(&cover, format).err();
+            assert_eq!(refusal.map(|cause| cause.contains("gamma")), (!is_usual).then_some(true));
+        }
+    }
+}
+
+#[test]
+fn a_tiff_says_that_its_fourth_sample_is_alpha_and_a_bigtiff_is_read() {
+    let mut big = Cursor::new(Vec::new());
+    let samples = cover(ColorType::Rgba8, None).into_bytes();
+    TiffEncoder::new_big(&mut big)
+        .unwrap()
+        .write_image::<colortype::RGBA8>(31, 23, &samples)
+        .unwrap();
+    let file = Cursor::new(with_message(big.get_ref(), Format::Tiff).unwrap());
+    let mut decoder = tiff::decoder::Decoder::new(file).unwrap();
+    assert_eq!(decoder.get_tag_u16_vec(Tag::ExtraSamples).unwrap(), [2]);
+}
+
+#[test]
+fn what_would_not_look_the_same_is_refused_but_can_be_searched_for_a_message() {
+    let huge = vec![0; (16 << 20) + 1];
+    let [half, two] = [(1, 2), (2, 1)].map(|(n, d)| move || Rational { n, d });
+    for (cover, cause) in [
+        (tiff(1, |tags| tags.write_tag(Tag::ExtraSamples, 1u16)), "premultiplied"),
+        (tiff(1, |tags| tags.write_tag(Tag::ExtraSamples, 0u16)), "channels beside"),
+        (tiff(2, |_| Ok(())), "several pages"),
+        (tiff(1, |tags| tags.write_tag(Tag::XResolution, two())), "not square"),
+        (tiff(1, |tags| tags.write_tag(Tag::Unknown(318), &[half(), half()][..])), "colour space"),
+        (tiff(1, |tags| tags.write_tag(Tag::IccProfile, &huge[..])), "limit of 16 MiB"),
+        (png(&huge, &[]), "limit of 16 MiB"),
+        (png(&[], &[(b"iCCP", &[0x6100_0001, 2])]), "profile is damaged"),
+        (png(&[], &[(b"acTL", &[2, 0])]), "animated"),
+        (bmp(b"LINK", b"a.icc\0"), "another file"),
+        (bmp(b"MBED", &[]), "profile is damaged"),
+    ] {
+        let refusal = with_message(&cover, Format::Png).unwrap_err();
+        assert!(refusal.contains(cause), "{refusal}");
+        assert_eq!(read(&cover).reveal(&key()), Err(Unrevealed::NoMessage));
+    }
 }
