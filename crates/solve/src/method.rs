@@ -1,4 +1,7 @@
-//! The methods of finding one solution. The command's `--method`, its help, `compare` and the docs' table come from here.
+//! The methods of finding one solution.
+//!
+//! A new method is one function from a `Trial` to a board, and one row in `METHODS`. That gives it
+//! `--method`, the help and `compare`. Tests then ask for its row in the docs, and for its seeded board.
 
 use queens_board::{MAX_POSITION_SIDE, MAX_SIDE};
 use queens_count::{Error, MAX_N};

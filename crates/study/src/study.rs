@@ -1,4 +1,4 @@
-//! The means that every study shares, and its way onto the run loop.
+//! The settings that every study shares, and its way onto the run loop.
 
 use std::fmt;
 

@@ -79,7 +79,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         let risk = format!("the estimate may be {way} by more than its error says");
         output::message("warning", format!("with fewer than {needed} sweeps, {risk}"));
     }
-    output::print(args.study.format, &record(args, &estimate, subject))
+    output::print(args.study.format, &report(args, &estimate, subject))
 }
 
 fn estimate(args: &Args) -> Result<(Estimate, Subject), Failure> {
@@ -100,7 +100,7 @@ fn estimate(args: &Args) -> Result<(Estimate, Subject), Failure> {
     Ok((study.estimate(n, seed, sweeps)?, subject))
 }
 
-fn record(args: &Args, estimate: &Estimate, subject: Subject) -> EstimateReport {
+fn report(args: &Args, estimate: &Estimate, subject: Subject) -> EstimateReport {
     let finite = |ln: f64| ln.is_finite().then_some(ln);
     let Subject { symbol, published, ln_asymptotic_count } = subject;
     let (exact_count, confirmation) = published.unzip();

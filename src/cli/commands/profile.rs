@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let (n, plot_file) = (args.n, args.plot.check()?);
     let profile = args.study.start(n).profile_on(n, args.kernel.kernel.0)?;
     let drawn = plot_file.map_or(Ok(()), |file| file.write(&plot(n, &profile)));
-    let record = ProfileReport {
+    let report = ProfileReport {
         n,
         nodes_by_depth: profile.nodes.iter().map(u128::to_string).collect(),
         total_nodes: profile.total().to_string(),
@@ -57,7 +57,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         kernel: profile.kernel.name(),
         profile: &profile,
     };
-    drawn.and(output::print(args.study.format, &record))
+    drawn.and(output::print(args.study.format, &report))
 }
 
 impl Report for ProfileReport<'_> {

@@ -2,6 +2,7 @@
 //!
 //! A clique holds at most one queen. So if k more are wanted, cover what k − 1 cliques can, and
 //! branch only on the vertices that are left. This is the colouring bound of maximum clique solvers.
+//! It works on sets of 128 bits with the kernel's bit instructions, and not in vector lanes.
 
 use super::graph::Set;
 use super::tree::{Tree, Walker};

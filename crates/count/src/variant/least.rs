@@ -4,6 +4,9 @@
 //! prime to n, and 8 maps that permute the four directions, such as (x, y) → (x + y, x − y). Each
 //! image is fixed by the two queens that it brings to rows 0 and 1, so a few queens are enough to
 //! compare many images with the board itself.
+//!
+//! Each new queen begins a few such comparisons, and carries on those that are still tied. An image
+//! that turns out less ends the branch. One that waits for a row closes the squares that would make it less.
 
 use queens_board::bits;
 

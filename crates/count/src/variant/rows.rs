@@ -1,5 +1,6 @@
 //! Flat boards, row by row: a walk chooses the rows that get a queen and places the first few, and
-//! the vector search places the rest.
+//! the vector search places the rest. That is the plain engine's loop with another step, which can skip
+//! rows, wrap, leap as a knight, and place a queen's image under the half turn.
 
 use queens_board::bits;
 

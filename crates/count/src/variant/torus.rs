@@ -3,7 +3,11 @@
 //! There are 100,000 of those at n = 25. Only the lexicographically least solution of each class is
 //! counted, with the size of the class as its weight, so nearly all of the tree is never entered.
 //!
-//! A unit is the first rows of such solutions. Stored checkpoints depend on their list and its order.
+//! **The units are part of the checkpoint format**, and a test pins them. They serve n from 5, with no
+//! other option. A unit is a way to fill the first ⌊n / 5⌋ rows, but at least 2 and at most 5, whose first
+//! queen is in column 0. It is left out if one of its images is already less than it on the rows that
+//! both have. Units are numbered in lexicographic order. A unit's value is the sum of the sizes of the
+//! classes whose least solution begins with it.
 
 use super::least::{Modulus, Prefix};
 use super::step::{Noting, Stride};

@@ -1,10 +1,41 @@
 //! Cuts a graph's solutions into units, one for each class under the board's symmetries.
 //!
-//! The free vertices are taken a *shell* at a time: a set that the symmetries carry onto itself.
-//! A solution belongs to the first shell in which it has queens, and to those queens. Of each class
-//! of such sets only the least is searched, with the size of the class as its weight.
+//! **What follows is part of the checkpoint format.** A checkpoint stores a value for each unit's
+//! number, so the list, its order and the values may never change. A test pins them. They serve every
+//! variant but the full torus, whose units `torus.rs` defines.
 //!
-//! The list and its order decide what each unit is worth, so stored checkpoints depend on them.
+//! # Words
+//!
+//! - A *vertex* is a free square together with its images under the problem's turn, if it has one.
+//!   Vertices are numbered in the order of their first squares. A rectangle with no turn is first laid
+//!   so that its rows run along its longer side.
+//! - On a torus with no position and no turn, one queen is *pinned* to the first square.
+//! - The *group* has the rotations and reflections that carry vertices to vertices. They turn about
+//!   the pinned queen if there is one.
+//! - A *shell* is a set of free vertices that the group carries onto itself. For the row search, the
+//!   next shell is the outermost ring of the board that has any. For the clique search, it is the images
+//!   of the vertex nearest the centre that has at most 24 images. If none has so few, the group is dropped.
+//!
+//! # The list
+//!
+//! A solution belongs to the first shell in which it has queens, and to those queens. So:
+//!
+//! 1. Take the next shell.
+//! 2. Go through the ways to put one or more queens on it, in lexicographic order. Keep a way only if it
+//!    is the least of its images under the group, and multiply the weight by the number of those images.
+//!    Drop it if it leaves too few vertices for the other queens, or on a flat board too few rows or columns.
+//! 3. The way is a unit if it completes a solution, or if enough vertices have a queen by now. Otherwise
+//!    go on below it from step 1, with those symmetries of the group that leave its queens as they are.
+//! 4. Leave the shell empty, and go back to step 1.
+//!
+//! *Enough* is 1 for the row search, and for any graph of more than 1,000 vertices. It is 3 for a cube
+//! with at most 343 vertices, and 2 otherwise.
+//!
+//! # The values
+//!
+//! A unit's value is its weight times the solutions that begin so. The count is the sum of the values,
+//! divided by the divisor. With a pinned queen, the weight begins at the number of squares, and the
+//! divisor is the number of queens. Otherwise both are 1.
 
 use std::sync::Arc;
 
@@ -130,8 +161,8 @@ impl Units {
     }
 }
 
-/// The most sets of any size below `wanted` that `free` vertices would have, if each two were at
-/// peace by chance.
+/// The most sets of any size below `wanted` that `free` vertices would have, if each two
+/// were at peace with this probability, independently of the others.
 fn widest_level(free: usize, wanted: u32, at_peace: f64) -> f64 {
     let (mut sets, mut most) = (1.0f64, 1.0f64);
     for size in 1..wanted {

@@ -1,4 +1,4 @@
-//! One chain's way down the ladder of temperatures, and back up.
+//! A Markov chain's way down a ladder of temperatures and back up, whatever the chain counts.
 //!
 //! Z(β) is the sum of e^(−β · energy) over all states, so Z(0) is their number. Across a narrow rung,
 //! the ratio of the two values of Z is e^(−width · mean energy). At the coldest β, the count is Z times
@@ -7,9 +7,51 @@
 //! A chain lags behind its temperature: its energy is too high while it cools, and too low while it
 //! warms. Each rung is measured both ways, so that the lag cancels, and no rung needs a burn-in.
 
+use queens_count::random::Random;
 use queens_count::run::{Meter, Stopped};
 
-use super::chain::{Chain, Visits};
+/// Wanders over states that each have an energy. Those with none are the solutions.
+pub trait Chain {
+    /// Starts on a uniformly random state, which is the equilibrium at β = 0. For n from 2.
+    fn new(n: u32, random: Random) -> Self;
+
+    /// Samples at the inverse temperature β, and adds the state after each sweep to `visits`.
+    fn sweep(&mut self, beta: f64, sweeps: u64, visits: &mut Visits);
+
+    fn moves_per_sweep(n: u32) -> u64;
+
+    /// The logarithm of the number of states.
+    fn ln_states(n: u32) -> f64;
+
+    /// A β at which a good share of the states that the chain visits are solutions.
+    fn coldest(n: u32) -> f64;
+
+    /// The fewest sweeps at which the bias is small beside the standard error.
+    fn sweeps_needed(n: u32) -> u64;
+
+    /// A few seconds' work, unless that is too little.
+    fn default_sweeps(n: u32) -> u64;
+}
+
+/// Sums over the states that a chain stood on.
+#[derive(Clone, Copy, Default)]
+pub struct Visits {
+    pub states: u64,
+    pub energy: u64,
+    pub solutions: u64,
+}
+
+impl Visits {
+    pub fn add(&mut self, energy: u64) {
+        self.states += 1;
+        self.energy += energy;
+        self.solutions += u64::from(energy == 0);
+    }
+}
+
+pub fn ln_factorial(n: u32) -> f64 {
+    (1..=n).map(|factor| f64::from(factor).ln()).sum()
+}
 
 /// Enough to make the error of the rungs' width negligible beside the standard error.
 const MAX_RUNGS: u64 = 4096;

@@ -1,9 +1,8 @@
 //! Monte Carlo estimates of Q(n) and of the number of Latin squares, after Zhang and Ma.
 //!
-//! `queens` and `latin` are the two kinds of `chain`, and `ladder` turns one chain into a reading. This
+//! `queens` and `latin` are the two kinds of `Chain`, and `ladder` turns one chain into a reading. This
 //! file runs independent chains and takes the error from their spread. `docs/estimate.md` has the method.
 
-mod chain;
 mod ladder;
 mod latin;
 mod queens;
@@ -15,8 +14,7 @@ use queens_count::random::Random;
 use queens_count::{Counter, Error};
 
 use super::Study;
-use chain::Chain;
-use ladder::{Ladder, Reading};
+use ladder::{Chain, Ladder, Reading};
 use queens::Queens;
 
 /// Fixed, so that the threads have no say in the result. With this many, two standard errors cover
@@ -66,9 +64,7 @@ impl Estimate {
         const ALPHA: f64 = 1.944001;
         if n == 0 { 0.0 } else { f64::from(n) * (f64::from(n).ln() - ALPHA) }
     }
-}
 
-impl Estimate {
     /// The largest order of Latin squares that can be estimated.
     pub const MAX_LATIN_N: u32 = latin::MAX_N;
 
@@ -105,7 +101,7 @@ impl Study<'_> {
     }
 
     /// Estimates the number of Latin squares of order n, as [`estimate`](Self::estimate) does that
-    /// of the solutions. The time grows as n² times the sweeps. It needs the feature `latin`.
+    /// of the solutions. The time grows as n² times the sweeps.
     ///
     /// # Errors
     ///

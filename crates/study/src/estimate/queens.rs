@@ -2,7 +2,7 @@
 
 use queens_count::random::Random;
 
-use super::chain::{Chain, Visits, ln_factorial};
+use super::ladder::{Chain, Visits, ln_factorial};
 
 const COMMON_RISES: usize = 16;
 

@@ -1,18 +1,18 @@
 //! Backtracking that fills the rows in a chosen order, and tries columns from left to right.
 //!
-//! `backtrack` follows one order, and `survey` accounts for all of them.
+//! This file follows one order, and `survey` accounts for all of them.
 
-mod attacks;
-mod backtrack;
 mod survey;
 #[cfg(test)]
 mod tests;
 
-pub use backtrack::{Backtrack, Event};
 pub use survey::{OrderSurvey, StepCount};
 
-use queens_board::{Board, bits};
+use queens_board::{Board, Square, bits};
+use queens_count::run::{Meter, Stopped};
 use queens_count::{Error, MAX_N};
+
+use crate::{Study, check_size};
 
 /// The rows of a board, from 0, in the order in which a search fills them.
 ///
@@ -39,7 +39,7 @@ impl RowOrder {
     pub fn new(rows: impl Into<Vec<u32>>) -> Result<Self, Error> {
         let rows = rows.into();
         let n = u32::try_from(rows.len()).unwrap_or(u32::MAX);
-        check_size(n)?;
+        check_rows(n)?;
         match (0..n).find(|row| !rows.contains(row)) {
             Some(row) => Err(Error::InvalidRequest(format!("the order lacks row {row}, from 0"))),
             None => Ok(Self(rows)),
@@ -52,7 +52,7 @@ impl RowOrder {
     ///
     /// Fails if `n` is above [`MAX_N`].
     pub fn natural(n: u32) -> Result<Self, Error> {
-        check_size(n)?;
+        check_rows(n)?;
         Ok(Self((0..n).collect()))
     }
 
@@ -65,8 +65,7 @@ impl RowOrder {
     pub fn from_solution(board: &Board) -> Result<Self, Error> {
         let mut order = Self::natural(board.n())?;
         if let Some(fault) = board.fault() {
-            let cause = fault;
-            return Err(Error::InvalidRequest(format!("the board is no solution: {cause}")));
+            return Err(Error::InvalidRequest(format!("the board is no solution: {fault}")));
         }
         order.0.sort_by_key(|&row| board.columns()[row as usize]);
         Ok(order)
@@ -89,8 +88,8 @@ impl RowOrder {
     }
 }
 
-fn check_size(n: u32) -> Result<(), Error> {
-    super::check_size(n, MAX_N, "an order of the rows")
+fn check_rows(n: u32) -> Result<(), Error> {
+    check_size(n, MAX_N, "an order of the rows")
 }
 
 fn complement(rows: &[u32], n: u32) -> Vec<u32> {
@@ -106,4 +105,128 @@ fn beginnings(n: u32, length: u32) -> Vec<Vec<u32>> {
         });
         longer.collect()
     })
+}
+
+/// The work of a search up to its first solution or, if there is none, to its end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Backtrack {
+    /// The queens that it took back.
+    pub steps: u64,
+    /// The squares that it tried, attacked or not.
+    pub squares_tried: u64,
+    /// The first solution.
+    pub solution: Option<Board>,
+}
+
+/// One change that a search makes to the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// It puts a queen here.
+    Place(Square),
+    /// It takes this queen back, which is one step.
+    Remove(Square),
+}
+
+impl Study<'_> {
+    /// Searches in this order, on one thread. Nothing shows how far off the first solution is, so
+    /// the share of the work that is done stays 0.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the study is cancelled.
+    pub fn backtrack(&mut self, order: &RowOrder) -> Result<Backtrack, Error> {
+        let work = |order: &&RowOrder, meter: &Meter| {
+            let mut steps = 0;
+            let solution = order.first_solution(|event| {
+                steps += u64::from(matches!(event, Event::Remove(_)));
+                if steps % (1 << 16) == 0 { meter.advance(0.0) } else { Ok(()) }
+            })?;
+            // The search tries all n squares of the row that follows a queen that it takes back. It
+            // tries the rows of the solution up to their queens, or else all of the first row.
+            let n = u64::from(order.n());
+            let rest = if solution.is_some() { n * (n + 1) / 2 } else { n };
+            Ok(Backtrack { steps, squares_tried: n * steps + rest, solution })
+        };
+        Ok(self.tasks().map(&[order], work)?.remove(0))
+    }
+}
+
+impl RowOrder {
+    /// The largest board whose search can be traced.
+    pub const MAX_TRACE_N: u32 = 10;
+
+    /// Every placement and removal, up to the first solution.
+    ///
+    /// # Errors
+    ///
+    /// Fails if there are more than [`MAX_TRACE_N`](Self::MAX_TRACE_N) rows.
+    pub fn trace(&self) -> Result<Vec<Event>, Error> {
+        check_size(self.n(), Self::MAX_TRACE_N, "a trace")?;
+        let mut events = Vec::new();
+        self.first_solution(|event| {
+            events.push(event);
+            Ok(())
+        })?;
+        Ok(events)
+    }
+
+    fn first_solution(
+        &self,
+        mut observe: impl FnMut(Event) -> Result<(), Stopped>,
+    ) -> Result<Option<Board>, Stopped> {
+        let mut columns = vec![0; self.rows().len()];
+        let solved = fill(self.rows(), Attacks::none(self.n()), &mut columns, &mut observe)?;
+        Ok(solved.then(|| Board::new(columns).expect("the queens are on the board")))
+    }
+}
+
+/// Says whether the rows can be filled, and if so leaves their queens in `columns`.
+fn fill(
+    rows: &[u32],
+    attacks: Attacks,
+    columns: &mut [u32],
+    observe: &mut impl FnMut(Event) -> Result<(), Stopped>,
+) -> Result<bool, Stopped> {
+    let &[row, ref later @ ..] = rows else { return Ok(true) };
+    for column in bits::ones(attacks.open(row)) {
+        observe(Event::Place(Square::new(row, column)))?;
+        if fill(later, attacks.with_queen(row, column), columns, observe)? {
+            columns[row as usize] = column;
+            return Ok(true);
+        }
+        observe(Event::Remove(Square::new(row, column)))?;
+    }
+    Ok(false)
+}
+
+/// The squares that some queens attack, in a form that serves the rows in any order.
+#[derive(Clone, Copy)]
+struct Attacks {
+    /// The columns of the board that hold no queen.
+    free: u32,
+    /// Bit row + column for each queen.
+    sums: u64,
+    /// Bit 31 − row + column for each queen.
+    differences: u64,
+}
+
+impl Attacks {
+    /// On the empty n × n board.
+    fn none(n: u32) -> Self {
+        Self { free: bits::first(n), sums: 0, differences: 0 }
+    }
+
+    /// The squares of an empty row that no queen attacks, with bit c for column c.
+    fn open(self, row: u32) -> u32 {
+        self.free & !(self.sums >> row | self.differences >> (31 - row)) as u32
+    }
+
+    fn with_queen(self, row: u32, column: u32) -> Self {
+        Self {
+            free: self.free & !(1 << column),
+            sums: self.sums | 1 << (row + column),
+            differences: self.differences | 1 << (31 - row + column),
+        }
+    }
 }

@@ -12,8 +12,7 @@ use queens_board::bits;
 use queens_count::run::Meter;
 use queens_count::{Error, Lister};
 
-use super::attacks::Attacks;
-use super::{RowOrder, beginnings, complement};
+use super::{Attacks, RowOrder, beginnings, complement};
 use crate::{Study, check_size};
 
 /// The most rows that one unit puts in every order: 8! orders take some milliseconds.
