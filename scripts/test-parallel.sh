@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs the GNU parallel form of docs/long-runs.md for real. The other machine is an SSH server of
-# the test's own, on loopback. Also sums a checkpoint with sum-checkpoint.pl.
+# the test's own, on loopback. Also sums the record with sum-checkpoint.pl.
 # Usage: scripts/test-parallel.sh PATH_OF_QUEENS
 # Needs Debian's parallel, openssh-server and rsync.
 set -euo pipefail
@@ -40,13 +40,14 @@ serve /usr/sbin/sshd -D -e -f "$work/sshd_config"
 await ssh -F "$work/ssh_config" alpha true
 
 cd "$work/here"
-seq 8 | parallel -j1 -S alpha,beta --return q14-{}.ckpt queens count 14 --shard {}/8 --checkpoint q14-{}.ckpt
+queens plan 14 --ranges 8 --quiet |
+    parallel -j1 -S alpha,beta --return q14-{}.ckpt queens count 14 --units {} --checkpoint q14-{}.ckpt
 diff -r . ../there || fail "the files did not come from the other machine"
-[[ $(queens merge --quiet q14-*.ckpt) == 365596 ]] || fail "the merge gave no Q(14)"
+[[ $(queens merge --quiet . --output record.ckpt) == 365596 ]] || fail "the merge gave no Q(14)"
 
-for engine in dfs auto; do
-    queens count 14 --engine "$engine" --checkpoint "$engine.ckpt" >/dev/null
-    [[ $("$scripts/sum-checkpoint.pl" "$engine.ckpt") == 365596 ]] || fail "the script gave no Q(14)"
+queens count 14 --engine dfs --checkpoint dfs.ckpt >/dev/null
+for file in record.ckpt dfs.ckpt; do
+    [[ $("$scripts/sum-checkpoint.pl" "$file") == 365596 ]] || fail "the script gave no Q(14) for $file"
 done
-! "$scripts/sum-checkpoint.pl" q14-1.ckpt 2>/dev/null || fail "the script took a shard for the whole"
+! "$scripts/sum-checkpoint.pl" q14-0..*.ckpt 2>/dev/null || fail "the script took a range for the whole"
 echo "GNU parallel: passed"

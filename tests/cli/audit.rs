@@ -29,7 +29,8 @@ fn the_report_says_what_a_sample_does_and_does_not_show() {
     let folder = Folder::new();
     folder.count("12 --engine dfs", "a");
     let text = folder.run("audit a --sample 11 --seed 7").success();
-    for words in ["11 units, at random with seed 7", "95%", "20.00% chance", "same engine", "weak"]
+    for words in
+        ["11 units, at random with seed 7", "95%", "20.00% of the time", "same engine", "weak"]
     {
         assert!(text.contains(words), "{text}");
     }
@@ -81,6 +82,28 @@ fn a_wrong_total_fails_even_if_the_sample_misses_the_unit() {
             (&json!("mismatch"), &json!(burnside))
         );
     }
+}
+
+#[test]
+fn by_default_the_hash_picks_the_sample_and_the_kernel_is_another() {
+    let folder = Folder::new();
+    let whole = folder.count("12 --engine dfs", "a");
+    let audit = folder.run("audit a --sample 5 --device cpu --format json").json();
+    let hash = folder.run("merge a --format json").json()[0]["sha256"].take();
+    let seed = u64::from_str_radix(&hash.as_str().unwrap()[..16], 16).unwrap();
+    assert_eq!((&audit["sha256"], &audit["seed"]), (&hash, &json!(seed.to_string())));
+    let again = folder.run(&format!("audit a --sample 5 --seed {seed} --format json")).json();
+    assert_eq!(again["sample"], audit["sample"]);
+    assert_eq!(audit["sample"].as_array().unwrap().len(), 5);
+    assert_eq!(audit["version"], env!("CARGO_PKG_VERSION"));
+    assert!(audit["date"].as_str().unwrap().ends_with('Z') && audit["hardware"].is_string());
+
+    let other = Kernel::available().nth(1);
+    assert_eq!(audit["kernel"], other.unwrap_or(Kernel::Portable).name());
+    assert_eq!(audit["same_kernel"], other.is_none());
+    // A file with no provenance was most likely counted on the best kernel.
+    folder.write("a", whole.text());
+    assert_eq!(folder.run("audit a --device cpu --format json").json()["kernel"], audit["kernel"]);
 }
 
 #[test]

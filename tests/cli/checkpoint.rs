@@ -44,6 +44,32 @@ fn any_kernel_and_thread_count_resumes_and_the_header_decides_the_engine() {
 }
 
 #[test]
+fn the_file_alone_says_what_to_resume() {
+    for problem in
+        ["9", "8 --queen b4", "7x9 --queens 4 --shard 2/3", "12 --engine dfs --units 3..9"]
+    {
+        let folder = Folder::new();
+        let whole = folder.count(problem, "a");
+        folder.write("a", whole.keeping(|index| index % 2 == 1).text());
+        assert_eq!(folder.count("", "a"), whole, "{problem}");
+        folder.run("count --checkpoint a --toroidal").refused("with its size");
+        folder.run("count --checkpoint b").refused("give the board's size");
+        assert!(!folder.path("b").exists());
+    }
+}
+
+#[test]
+fn a_time_limit_saves_and_stops_with_status_4() {
+    let folder = Folder::new();
+    let ran = folder.run("count 24 --engine dfs --threads 1 --checkpoint a --time-limit 0.2");
+    assert_eq!((ran.status, ran.stdout.as_str()), (Some(4), ""), "{ran:?}");
+    assert!(ran.stderr.contains("saved: ") && folder.read("a").contains("state=ended"), "{ran:?}");
+    assert!(!folder.path(".a.lock").exists());
+    assert_eq!(folder.run("count 24 --threads 1 --time-limit 0.05").status, Some(4));
+    assert_eq!(folder.run("count 8 --time-limit 1h -q").success(), "92\n");
+}
+
+#[test]
 fn a_finished_file_is_neither_recounted_nor_changed() {
     let folder = Folder::new();
     let forged = folder.count("8 --engine dfs", "a").forged(0, 8).text();

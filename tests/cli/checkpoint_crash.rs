@@ -1,11 +1,13 @@
 //! Checkpoints under signals, a second writer, and a disk that fills.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
-use nix::sys::signal::Signal;
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 use queens::Engine;
 use queens_count::random::Random;
 
@@ -80,6 +82,45 @@ fn a_signal_saves_and_stops_and_a_second_writer_is_refused() {
         }
         folder.run("audit a --sample 2").success();
     }
+}
+
+#[test]
+fn two_signals_in_a_row_as_from_timeout_are_one_request() {
+    for pause in [0, 50, 200, 1000] {
+        let folder = Folder::new();
+        let mut child = start(&folder, "24 --engine dfs");
+        wait_for_more(&folder, &mut child, HEADER_LINES - 1);
+        kill(Pid::from_raw(child.id() as i32), Signal::SIGTERM).unwrap();
+        sleep(Duration::from_micros(pause));
+        assert_eq!(signal(child, Signal::SIGTERM).status, Some(143));
+        assert!(folder.read("a").contains("state=ended") && !folder.path(".a.lock").exists());
+    }
+}
+
+#[test]
+fn one_signal_stops_a_wait_for_standard_input() {
+    for call in ["count 8 --board -", "count 8 --board - --checkpoint a", "audit /dev/stdin"] {
+        let folder = Folder::new();
+        let mut child = folder.command(call).stdin(Stdio::piped()).spawn().unwrap();
+        let _still_open = child.stdin.take();
+        sleep(Duration::from_millis(100));
+        kill(Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
+        let has_ended = (0..2000).any(|_| {
+            sleep(Duration::from_millis(10));
+            child.try_wait().unwrap().is_some()
+        });
+        assert!(has_ended, "{call}");
+    }
+}
+
+#[test]
+fn a_long_count_without_a_checkpoint_says_how_to_keep_its_work() {
+    let mut command = crate::common::queens("count 22 --engine dfs --threads 1 --quiet");
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    let mut line = String::new();
+    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+    signal(child, Signal::SIGKILL);
+    assert!(line.starts_with("note: n = 22") && line.contains("--checkpoint FILE"), "{line}");
 }
 
 #[test]

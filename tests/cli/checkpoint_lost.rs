@@ -69,15 +69,79 @@ fn no_way_to_sync_is_a_warning_and_a_failure_to_sync_is_an_error() {
     let folder = Folder::new();
     // A folder is synced with fsync, and a file with fdatasync.
     let count = |call: &str, code: &str| {
-        let stand_in =
-            format!("#include <errno.h>\nint {call}(int file) {{ errno = {code}; return -1; }}");
-        folder.write("sync.c", stand_in);
-        folder.shell("cc -shared -fPIC sync.c -o sync.so; rm -f a; LD_PRELOAD=./sync.so queens 8 -q --checkpoint a")
+        count_with_stand_in(
+            &folder,
+            &format!("int {call}(int file) {{ errno = {code}; return -1; }}"),
+        )
     };
     for (call, code) in [("fsync", "EINVAL"), ("fdatasync", "ENOTSUP")] {
         let ran = count(call, code);
         assert_eq!(ran.stderr.matches("warning: cannot sync").count(), 1, "{ran:?}");
         assert_eq!(ran.success(), "92\n");
         assert_eq!(count(call, "EIO").status, Some(1));
+    }
+}
+
+/// Counts Q(8) in the file `a`, with this C code in place of some of the system's calls.
+#[cfg(target_os = "linux")]
+fn count_with_stand_in(folder: &Folder, code: &str) -> crate::common::Ran {
+    let headers = ["errno.h", "stdio.h", "unistd.h", "sys/syscall.h"];
+    let headers = String::from_iter(headers.map(|name| format!("#include <{name}>\n")));
+    folder.write("calls.c", headers + code);
+    folder.shell(
+        "cc -shared -fPIC calls.c -o calls.so; rm -f a
+        TMPDIR=. LD_PRELOAD=./calls.so queens 8 -q --checkpoint a",
+    )
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_stale_handle_on_a_write_or_a_sync_has_the_file_written_again() {
+    for code in [
+        "int fdatasync(int file) { static int calls; errno = ESTALE; return calls++ ? 0 : -1; }",
+        // The first write is that of the header.
+        "ssize_t write(int file, const void *bytes, size_t length) {
+            static int calls;
+            if (file > 2 && ++calls == 2) { errno = ESTALE; return -1; }
+            return syscall(SYS_write, file, bytes, length);
+        }",
+    ] {
+        let folder = Folder::new();
+        let ran = count_with_stand_in(&folder, code);
+        assert!(ran.stderr.contains("has been written again"), "{ran:?}");
+        assert_eq!(
+            (ran.success(), folder.run("merge a -q").success()),
+            ("92\n".into(), "92\n".into())
+        );
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_handle_that_stays_stale_has_the_records_rescued_and_synced() {
+    let folder = Folder::new();
+    let code = r#"int fdatasync(int file) {
+        static int calls;
+        if (++calls > 2) return puts("synced") < 0;
+        errno = ESTALE;
+        return -1;
+    }"#;
+    let ran = count_with_stand_in(&folder, code);
+    assert_eq!((ran.status, ran.stdout.as_str()), (Some(1), "synced\n"), "{ran:?}");
+    assert_eq!(folder.shell("queens merge a.rescued-* -q").success(), "92\n");
+}
+
+#[test]
+fn whatever_else_has_the_name_of_the_lock_is_kept_and_blocks_nothing() {
+    // The run cannot lock any of these, as it cannot lock the file that another user has left.
+    for script in ["echo diary > .a.lock", "mkdir .a.lock", "mkfifo .a.lock", "ln -s b .a.lock"] {
+        let folder = Folder::new();
+        let before = folder.shell(&format!("{script}; ls -ld .a.lock")).success();
+        let first = Checkpoint::open(folder.path("a"), Counter::new(8), None).unwrap();
+        folder.run("count 8 --checkpoint a").refused("another process is writing");
+        drop(first);
+        assert_eq!(folder.run("count 8 --checkpoint a -q").success(), "92\n");
+        assert_eq!(folder.shell("ls -ld .a.lock").success(), before);
+        assert!(!folder.path("b").exists());
     }
 }

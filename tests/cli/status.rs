@@ -1,4 +1,4 @@
-//! `queens status`, `plan --shards`, and the provenance that checkpoints keep.
+//! `queens status`, `plan`, and the provenance that checkpoints keep.
 
 use queens::Counter;
 use queens::checkpoint::Checkpoint;
@@ -109,14 +109,60 @@ fn shards_merge_to_the_fundamental_solutions() {
 }
 
 #[test]
+fn a_plan_takes_a_range_of_sizes_and_gives_the_longest_unit() {
+    let plans = run("plan 8..9 --fundamental --threads 1 --format json").json();
+    assert_eq!([&plans[0]["n"], &plans[1]["n"]], [8, 9]);
+    assert!(plans[1]["longest_unit_seconds"].as_f64().unwrap() > 0.0);
+    for (format, lines) in [("--quiet", 3), ("--format csv", 4), ("--shards 2", 4)] {
+        assert_eq!(run(&format!("plan 4..6 {format}")).success().lines().count(), lines);
+    }
+    assert!(run("plan 8").success().contains("longest unit"));
+    run("plan 8 --fundamental --black-rows 0x99").refused("whole board");
+    run("plan 8..9 --ranges 2").refused("one n");
+}
+
+#[test]
+fn a_plan_gives_the_same_ranges_in_every_format() {
+    let plan = |format| run(&format!("plan 9 --engine dfs --ranges 3 {format}"));
+    assert_eq!(plan("--quiet").success(), "0..8\n9..18\n19..27\n");
+    assert_eq!(plan("--format json").json()["ranges"], json!(["0..8", "9..18", "19..27"]));
+    assert!(plan("--format csv").success().ends_with(",19..27\n"));
+    assert!(plan("").success().ends_with(" 19..27\n"));
+}
+
+#[test]
+fn status_shows_ranges_and_the_gaps_between_them() {
+    let folder = Folder::new();
+    let range = |units, name| folder.count(&format!("12 --engine dfs --units {units}"), name);
+    range("5..19", "a");
+    folder.write("b", range("30..39", "b").keeping(|index| index < 4).text());
+    let status = folder.run("status . --format json").json();
+    let rows = status["shards"].as_array().unwrap().iter();
+    let rows: Vec<_> = rows.map(|row| format!("{} {}", row["range"], row["state"])).collect();
+    assert_eq!(
+        rows.join(", ").replace('"', ""),
+        "0..4 missing, 5..19 done, 20..29 missing, 30..39 stopped, 40..54 missing"
+    );
+    assert!(is_near(&status["fraction"], 19.0 / 55.0), "{status}");
+}
+
+#[test]
+fn the_workers_of_a_pool_add_their_paces() {
+    let folder = Folder::new();
+    let nothing = folder.count("12 --engine dfs", "a").keeping(|_| false);
+    let first = run_line(&nothing, 1, "avx2");
+    let second = nothing.line(&first[..first.len() - 10].replace("T12:00", "T12:30"));
+    folder.write("a", nothing.text() + &first + &second);
+    assert!(is_near(&folder.run("status a --format json").json()["seconds_left"], 3600.0));
+}
+
+#[test]
 fn a_plan_of_shards_adds_up() {
     let plan = run("plan 9 --shards 4 --threads 2 --format json").json();
     let seconds = plan["shard_seconds"].as_f64().unwrap();
     assert!(seconds > 0.0 && is_near(&plan["core_hours"], seconds * 4.0 * 2.0 / 3600.0), "{plan}");
     assert_eq!(plan["shards_timed"], 4);
-    assert!(
-        run("plan 9 --shards 4 --format csv").success().contains(",device,shards,shard_seconds,")
-    );
+    assert!(run("plan 9 --shards 4 --format csv").success().contains(",shards,shard_seconds,"));
     assert!(run("plan 3 --shards 1000000").success().contains("no unit"));
     run("plan 9 --shards 0").refused("from 1");
 }

@@ -72,6 +72,10 @@ pub enum Error {
         entries: Box<[Entry; 2]>,
     },
 
+    /// A pool's worker cannot count the pool's units, or its answer is not to be trusted. The text says why.
+    #[error("{0}")]
+    WorkerRefused(String),
+
     /// The operating system refused to start the threads.
     #[error("cannot start the threads: {0}")]
     ThreadStart(String),
@@ -124,6 +128,7 @@ impl Error {
             | Self::InvalidRequest(_) => true,
             Self::CheckpointWrite { .. }
             | Self::CheckpointLost { .. }
+            | Self::WorkerRefused(_)
             | Self::Disagreement { .. } => false,
             Self::ThreadStart(_)
             | Self::OutOfMemory(_)

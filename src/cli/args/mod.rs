@@ -6,8 +6,6 @@ mod report;
 mod resources;
 mod solver;
 mod study;
-#[cfg(feature = "apply")]
-mod time_limit;
 mod values;
 mod variant;
 mod weights;
@@ -19,8 +17,6 @@ pub use report::*;
 pub use resources::*;
 pub use solver::*;
 pub use study::*;
-#[cfg(feature = "apply")]
-pub use time_limit::*;
 pub use values::*;
 pub use variant::*;
 pub use weights::*;

@@ -1,13 +1,17 @@
-//! What to count with: the engine, the device, the kernel, threads and memory.
+//! What to count with: the engine, the device, the kernel, threads, memory and time.
 
 use std::str::FromStr;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use queens::{Counter, Device, Engine, Kernel, MAX_THREADS, Problem};
+use queens::{Cancel, Counter, Device, Engine, Error, Kernel, MAX_THREADS, Problem};
 use strum::VariantArray;
 
-use super::values::whole_number;
+use super::values::{seconds, whole_number};
+use crate::cli::failure::Failure;
 use crate::cli::signals;
 
 /// A named choice, or `None` for `auto`.
@@ -53,8 +57,10 @@ pub struct ThreadsArg {
 /// What `count`, `plan` and `audit` count with.
 #[derive(clap::Args)]
 pub struct ResourceArgs {
-    #[command(flatten)]
-    device: DeviceArg,
+    /// Where to count: cpu, cuda for every visible GPU, or cuda:I for one [default: cpu]
+    #[arg(long)]
+    device: Option<Device>,
+
     #[command(flatten)]
     kernel: KernelArg,
     #[command(flatten)]
@@ -66,10 +72,10 @@ pub struct ResourceArgs {
 }
 
 impl ResourceArgs {
-    /// A counter with these means, which a signal stops.
+    /// A counter with these resources, which a signal stops.
     pub fn counter(&self, problem: impl Into<Problem>) -> Counter {
         Counter::new(problem)
-            .device(self.device.device)
+            .device(self.device.unwrap_or_default())
             .kernel(self.kernel.kernel.0)
             .threads(self.threads.threads)
             .memory(self.memory)
@@ -78,6 +84,51 @@ impl ResourceArgs {
 
     pub fn has_memory_cap(&self) -> bool {
         self.memory.is_some()
+    }
+
+    pub fn names_device_or_kernel(&self) -> bool {
+        self.device.is_some() || self.kernel.kernel.0.is_some()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct TimeLimitArg {
+    /// Give up after this long, as in 30s or 5m, with exit status 4
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true, value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+}
+
+impl TimeLimitArg {
+    /// Runs `work` with a flag that is raised when the time is up. If that stops it, it gave up.
+    #[cfg(feature = "apply")]
+    pub fn run<T>(&self, work: impl FnOnce(Cancel) -> Result<T, Error>) -> Result<T, Failure> {
+        let cancel = Cancel::new();
+        self.enforce(cancel.clone(), || Ok(work(cancel)?))
+    }
+
+    /// The same for work that already heeds this flag.
+    pub fn enforce<T>(
+        &self,
+        cancel: Cancel,
+        work: impl FnOnce() -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let Some(limit) = self.time_limit else { return work() };
+        let (start, (_running, ended)) = (Instant::now(), mpsc::channel::<()>());
+        let timer = move || {
+            if ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
+                cancel.cancel();
+            }
+        };
+        thread::Builder::new()
+            .spawn(timer)
+            .map_err(|error| Error::ThreadStart(error.to_string()))?;
+        work().map_err(|failure| match failure {
+            Failure::Interrupted if start.elapsed() >= limit => Failure::GaveUp(format!(
+                "no answer within the time limit of {}",
+                humantime::format_duration(limit)
+            )),
+            failure => failure,
+        })
     }
 }
 

@@ -1,25 +1,31 @@
 //! `queens merge`
 
-use std::collections::HashSet;
-use std::io;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use queens::Counter;
-use queens::checkpoint::{Merge, Task};
+use queens::checkpoint::{Merge, Share, Subject, files_in};
 
-use super::count::report::{CountReport, Layout};
-use super::count::unfinished::Unfinished;
+use super::count::report::{CountReport, Layout, Unfinished};
 use crate::cli::args::{ProgressArg, ReportArgs, ThreadsArg, variant_arguments};
 use crate::cli::failure::Failure;
+use crate::cli::output::{FileKind, Format, OutputFile};
 use crate::cli::{output, signals};
 
-/// Sum the checkpoints of a count's shards, and compare the count with the published one
+/// More commands than this, or more files in one command, are too many for people to read.
+const MOST_LISTED: usize = 10;
+
+/// Sum the checkpoints of a count's shards or ranges, and compare the count with the published one
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
-    /// Checkpoints of one count. They may overlap
+    /// Checkpoints of one count, or folders of them. They may overlap
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+
+    /// Also write all their units and runs into this one checkpoint, in a fixed order
+    #[arg(short, long, value_name = "RECORD")]
+    output: Option<PathBuf>,
 
     /// Give the classes of solutions under rotation and reflection. It counts the symmetric ones now
     #[arg(long)]
@@ -37,10 +43,23 @@ const EXAMPLE: &str = "\
 Example:
   queens count 14 --shard 1/2 --checkpoint a.ckpt
   queens count 14 --shard 2/2 --checkpoint b.ckpt
-  queens merge a.ckpt b.ckpt";
+  queens merge a.ckpt b.ckpt --output q14.ckpt";
 
 pub fn run(args: &Args) -> Result<(), Failure> {
+    let check = |path: &PathBuf| OutputFile::check_for(path, FileKind::Checkpoint);
+    let output = args.output.as_ref().map(check).transpose()?;
     let merge = read(&args.files)?;
+    if let Some((file, path)) = output.zip(args.output.as_ref()) {
+        if path != Path::new("-") {
+            merge.check_replaces(path)?;
+        }
+        file.write(merge.text())?;
+        // Where no report follows, this is the only place for the hash.
+        if merge.units_done() < merge.units() || args.report.quiet {
+            let (name, units, hash) = (path.display(), merge.units_done(), merge.hash());
+            output::message("saved", format!("{name} has {units} units, with the SHA-256 {hash}"));
+        }
+    }
     let count = if args.fundamental {
         let _display = args.progress.display("the symmetric solutions", args.report.quiet);
         let resources =
@@ -49,20 +68,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     } else {
         merge.count()?
     };
-    let Some(count) = count else {
-        let commands = commands_to_finish(&merge, args);
-        // A closed pipe must not turn status 3 into success.
-        let _ = Unfinished::from(&merge).write(&mut io::stdout(), args.report.format, &commands);
-        return Err(Failure::Incomplete(format!(
-            "the files lack {} of {} units, so there is no total. These commands finish the job:\n  {}",
-            merge.units() - merge.units_done(),
-            merge.units(),
-            commands.join("\n  ")
-        )));
-    };
+    let Some(count) = count else { return Err(incomplete(&merge, args)) };
     let layout = Layout::of(std::slice::from_ref(&count.problem));
     let mut report =
-        CountReport::new(io::stdout(), &args.report, layout).with_effort((&merge).into());
+        CountReport::new(output::stdout(), &args.report, layout).with_effort((&merge).into());
     let outcome = report.push(&count);
     report.finish(outcome)
 }
@@ -82,23 +91,102 @@ pub fn warn(merge: &Merge) {
     }
 }
 
-/// Shell commands: a count for each task, and then the merge.
-fn commands_to_finish(merge: &Merge, args: &Args) -> Vec<String> {
-    let given: HashSet<_> = args.files.iter().collect();
-    let mut files = args.files.clone();
-    let (count, mut commands) = (count_command(merge), Vec::new());
-    for task in merge.tasks() {
-        let path = task.path.clone().unwrap_or_else(|| new_file(merge, &task, &files[0]));
-        let shard = task.shard.map_or(String::new(), |shard| format!(" --shard {shard}"));
-        commands.push(format!("{count}{shard} --checkpoint {}", quoted(&path)));
-        if task.path.is_none() && !given.contains(&path) {
-            files.push(path);
+/// Reports what is missing, with the shell commands that count it and then merge again.
+fn incomplete(merge: &Merge, args: &Args) -> Failure {
+    let tasks = merge.tasks();
+    let separate = tasks.iter().flatten().map(|task| (task.share, task.path.clone()));
+    let is_short = tasks.as_ref().is_some_and(|tasks| tasks.len() <= MOST_LISTED);
+    let (listed, advice) = match &tasks {
+        _ if is_short => (commands(merge, args, separate.clone(), false), String::new()),
+        _ => {
+            let rest = merge.missing_range().map(|range| (range.into(), None));
+            let mut advice = "\nTo share the first among machines, give each a part of its range \
+                              and a checkpoint of its own."
+                .to_owned();
+            advice.extend(tasks.as_ref().map(|tasks| {
+                format!(" Or take the {} separate commands from --format json.", tasks.len())
+            }));
+            (commands(merge, args, rest, true), advice)
         }
+    };
+    if args.report.format != Format::Text {
+        let all = tasks.is_some().then(|| commands(merge, args, separate, false));
+        let (out, all) = (&mut output::stdout(), all.as_ref().unwrap_or(&listed));
+        // A closed pipe must not turn status 3 into success.
+        let _ = Unfinished::from(merge).write(out, args.report.format, all);
     }
-    let files: Vec<String> = files.iter().map(|path| quoted(path)).collect();
-    let option = if args.fundamental { " --fundamental" } else { "" };
-    commands.push(format!("queens merge{option} {}", files.join(" ")));
+    Failure::Incomplete(format!(
+        "the files lack {} of {} units, so there is no total. These commands finish the job:\n  {}{advice}",
+        merge.units() - merge.units_done(),
+        merge.units(),
+        listed.join("\n  ")
+    ))
+}
+
+/// A count for each share, in its file if it has one, and then the merge.
+fn commands(
+    merge: &Merge,
+    args: &Args,
+    shares: impl IntoIterator<Item = (Share, Option<PathBuf>)>,
+    skips: bool,
+) -> Vec<String> {
+    let mut inputs = as_few_paths(&args.files);
+    let home = home(&inputs[0]).to_owned();
+    let skip = inputs.iter().filter(|_| skips).map(|path| format!(" --skip {}", quoted(path)));
+    let (count, skip, mut commands) = (count_command(merge), String::from_iter(skip), Vec::new());
+    let given: HashSet<_> = inputs.iter().cloned().collect();
+    for (share, path) in shares {
+        let option = match share {
+            Share::Whole => String::new(),
+            Share::Shard(shard) => format!(" --shard {shard}"),
+            Share::Range(range) => format!(" --units {range}"),
+        };
+        let path = path.unwrap_or_else(|| {
+            let path = new_file(merge, share, &home);
+            inputs.extend((!given.contains(&path) && !given.contains(&home)).then(|| path.clone()));
+            path
+        });
+        commands.push(format!("{count}{option}{skip} --checkpoint {}", quoted(&path)));
+    }
+    let mut last = "queens merge".to_owned();
+    last.extend(args.fundamental.then_some(" --fundamental"));
+    last.extend(as_few_paths(&inputs).iter().map(|path| format!(" {}", quoted(path))));
+    let output = args.output.as_ref().filter(|&path| path != Path::new("-"));
+    last.extend(output.map(|path| format!(" --output {}", quoted(path))));
+    commands.push(last);
     commands
+}
+
+/// The same files. If they are many, a folder stands for its files where they are all that it has.
+fn as_few_paths(paths: &[PathBuf]) -> Vec<PathBuf> {
+    if paths.len() <= MOST_LISTED {
+        return paths.to_vec();
+    }
+    let mut by_folder = BTreeMap::<_, Vec<PathBuf>>::new();
+    for path in paths {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        by_folder.entry(folder.unwrap_or(Path::new("."))).or_default().push(path.clone());
+    }
+    let shorten = |(folder, files): (&Path, Vec<PathBuf>)| {
+        let names: HashSet<_> = files.iter().map(|file| file.file_name()).collect();
+        let is_all = files_in(&[folder]).is_ok_and(|found| {
+            let found: HashSet<_> = found.iter().map(|file| file.file_name()).collect();
+            // A file that is yet to be made will be found there too.
+            let is_found = |file: &PathBuf| found.contains(&file.file_name()) || !file.exists();
+            found.is_subset(&names) && files.iter().all(is_found)
+        });
+        if is_all { vec![folder.to_owned()] } else { files }
+    };
+    by_folder.into_iter().flat_map(shorten).collect()
+}
+
+/// The folder for new files: the first that was given, or that of the first file.
+fn home(first: &Path) -> &Path {
+    match first.parent() {
+        _ if first.is_dir() => first,
+        Some(folder) if first.is_file() => folder,
+        _ => Path::new(""),
+    }
 }
 
 /// The command for the files' problem and engine.
@@ -111,17 +199,20 @@ fn count_command(merge: &Merge) -> String {
     format!("printf '%s\\n' {} | {command} --board -", position.to_string().replace('/', " "))
 }
 
-/// A name beside `sibling` that no file with anything else in it has. The first choice is the one
+/// A name in the folder that no file with anything else in it has. The first choice is the one
 /// that `scripts/slurm-count.sh` uses, so a shard that was left out of the merge is not redone.
-fn new_file(merge: &Merge, task: &Task, sibling: &Path) -> PathBuf {
-    let share = task.shard.map(|shard| format!("-{}-of-{}", shard.index(), shard.shards()));
-    let stem = format!("q{}{}", merge.problem().n, share.unwrap_or_default());
-    let folder = sibling.parent().filter(|_| sibling.is_file()).unwrap_or(Path::new(""));
+fn new_file(merge: &Merge, share: Share, folder: &Path) -> PathBuf {
+    let n = merge.problem().n;
+    let stem = match share {
+        Share::Whole => format!("q{n}"),
+        Share::Shard(shard) => format!("q{n}-{}-of-{}", shard.index(), shard.shards()),
+        Share::Range(range) => format!("q{n}-{range}"),
+    };
     let is_usable = |path: &Path| {
         !path.exists()
             || path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0)
-            || Merge::read(&[path]).is_ok_and(|other| {
-                (other.problem(), other.engine()) == (merge.problem(), merge.engine())
+            || Subject::read(path).is_ok_and(|it| {
+                (&it.problem, it.engine, it.share) == (merge.problem(), merge.engine(), share)
             })
     };
     let mut path = folder.join(format!("{stem}.ckpt"));

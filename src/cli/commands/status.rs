@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use queens::checkpoint::{ShardStatus, State, Status};
+use queens::checkpoint::{Share, ShareStatus, State, Status};
 use serde::Serialize;
 
 use super::merge;
@@ -11,11 +11,11 @@ use crate::cli::failure::Failure;
 use crate::cli::output::sheet::{Align, Sheet};
 use crate::cli::output::{self, Report, Text, TextOrJson};
 
-/// Show how far a count has come, the state of each shard, and the time left
+/// Show how far a count has come, the state of each shard or range, and the time left
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Checkpoints of one count. Their runs may still be going
+    /// Checkpoints of one count, or folders of them. Their runs may still be going
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
@@ -27,7 +27,10 @@ pub struct Args {
 const EXAMPLES: &str = "\
 Examples:
   queens status q24.ckpt
-  queens status q26/*.ckpt --format json";
+  queens status q26 --format json";
+
+/// The most rows that the text has.
+const MOST_ROWS: usize = 30;
 
 #[derive(Serialize)]
 struct StatusReport<'a> {
@@ -41,14 +44,15 @@ struct StatusReport<'a> {
     seconds_left: Option<f64>,
     core_hours: Option<f64>,
     core_hours_left: Option<f64>,
-    shards: Vec<ShardRecord>,
+    shards: Vec<ShareFields>,
     #[serde(skip)]
-    rows: &'a [ShardStatus],
+    rows: &'a [ShareStatus],
 }
 
 #[derive(Serialize)]
-struct ShardRecord {
+struct ShareFields {
     shard: Option<String>,
+    range: Option<String>,
     state: &'static str,
     fraction: f64,
     units: usize,
@@ -61,7 +65,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let status = Status::read(&args.files)?;
     let merge = &status.merge;
     merge::warn(merge);
-    let record = StatusReport {
+    let report = StatusReport {
         n: merge.problem().n,
         problem: merge.problem().to_string(),
         engine: merge.engine().name(),
@@ -72,16 +76,17 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         seconds_left: status.seconds_left,
         core_hours: merge.core_hours(),
         core_hours_left: status.core_hours_left,
-        shards: status.shards.iter().map(ShardRecord::from).collect(),
-        rows: &status.shards,
+        shards: status.shares.iter().map(ShareFields::from).collect(),
+        rows: &status.shares,
     };
-    output::print(args.format, &record)
+    output::print(args.format, &report)
 }
 
-impl From<&ShardStatus> for ShardRecord {
-    fn from(status: &ShardStatus) -> Self {
+impl From<&ShareStatus> for ShareFields {
+    fn from(status: &ShareStatus) -> Self {
         Self {
-            shard: status.shard.map(|shard| shard.to_string()),
+            shard: status.share.shard().map(|shard| shard.to_string()),
+            range: status.share.range().map(|range| range.to_string()),
             state: status.state.name(),
             fraction: status.fraction,
             units: status.units,
@@ -108,23 +113,40 @@ impl Report for StatusReport<'_> {
         output::fields(out, &fields)?;
         writeln!(out)?;
 
-        let follows = |a: &ShardStatus, b: &ShardStatus| {
-            let [a, b] = [a, b].map(|it| it.shard.filter(|_| it.state == State::Missing));
-            a.zip(b).is_some_and(|(a, b)| a.index() + 1 == b.index())
-        };
+        let has_ranges = self.rows.iter().any(|row| row.share.range().is_some());
         let columns = [
-            ("shard", Align::Right),
+            (if has_ranges { "share" } else { "shard" }, Align::Right),
             ("state", Align::Left),
             ("done", Align::Right),
             ("units", Align::Right),
             ("time left", Align::Right),
             ("file", Align::Left),
         ];
-        Sheet { columns, rows: self.rows.chunk_by(follows).map(row).collect() }.write_text(out)
+        let follows = |a: &ShareStatus, b: &ShareStatus| {
+            let [a, b] = [a, b].map(|it| it.share.shard().filter(|_| it.state == State::Missing));
+            a.zip(b).is_some_and(|(a, b)| a.index() + 1 == b.index())
+        };
+        let stretches: Vec<_> = self.rows.chunk_by(follows).collect();
+        if stretches.len() <= MOST_ROWS {
+            let rows = stretches.into_iter().map(|shares| row(stretch_name(shares), shares));
+            return Sheet { columns, rows: rows.collect() }.write_text(out);
+        }
+        let rows = State::ALL.iter().flat_map(|&state| self.rows_in(state)).collect();
+        Sheet { columns, rows }.write_text(out)?;
+        writeln!(out, "\n--format json lists each one.")
     }
 }
 
 impl StatusReport<'_> {
+    /// A row for each share in this state if they are few, and otherwise one for them all.
+    fn rows_in(&self, state: State) -> Vec<[String; 6]> {
+        let shares: Vec<_> = self.rows.iter().filter(|row| row.state == state).cloned().collect();
+        if shares.len() > MOST_ROWS / State::ALL.len() {
+            return vec![row(format!("{} of them", shares.len()), &shares)];
+        }
+        shares.chunks(1).map(|share| row(stretch_name(share), share)).collect()
+    }
+
     fn time_left(&self) -> String {
         let running = self.rows.iter().filter(|row| row.state == State::Running).count();
         match (self.seconds_left.map(output::duration), running) {
@@ -138,23 +160,31 @@ impl StatusReport<'_> {
     }
 }
 
-/// One shard, or a stretch of missing ones.
-fn row(shards: &[ShardStatus]) -> [String; 6] {
-    let (first, last) = (&shards[0], &shards[shards.len() - 1]);
-    let name = match first.shard.zip(last.shard) {
-        Some((first, last)) if first != last => format!("{}-{last}", first.index()),
-        Some((shard, _)) => shard.to_string(),
-        None => "whole".into(),
-    };
-    let sum = |of: fn(&ShardStatus) -> f64| shards.iter().map(of).sum::<f64>();
-    let left = shards.iter().map(|shard| shard.seconds_left).sum::<Option<f64>>();
+/// The name of one share, or of a stretch of shards.
+fn stretch_name(shares: &[ShareStatus]) -> String {
+    match (shares[0].share, shares[shares.len() - 1].share) {
+        (Share::Shard(first), Share::Shard(last)) if first != last => {
+            format!("{}-{last}", first.index())
+        }
+        (Share::Shard(shard), _) => shard.to_string(),
+        (Share::Range(range), _) => range.to_string(),
+        (Share::Whole, _) => "whole".into(),
+    }
+}
+
+/// The sum of shares that are in one state.
+fn row(name: String, shares: &[ShareStatus]) -> [String; 6] {
+    let first = &shares[0];
+    let file = first.path.as_ref().filter(|_| shares.len() == 1);
+    let sum = |of: fn(&ShareStatus) -> f64| shares.iter().map(of).sum::<f64>();
+    let left = shares.iter().map(|share| share.seconds_left).sum::<Option<f64>>();
     [
         name,
         first.state.name().into(),
-        percent(sum(|shard| shard.fraction) / shards.len() as f64),
-        format!("{}/{}", sum(|shard| shard.units_done as f64), sum(|shard| shard.units as f64)),
+        percent(sum(|share| share.fraction) / shares.len() as f64),
+        format!("{}/{}", sum(|share| share.units_done as f64), sum(|share| share.units as f64)),
         left.filter(|_| first.state != State::Done).map_or("-".into(), output::duration),
-        first.path.iter().map(|path| Text::from(path.display().to_string()).to_string()).collect(),
+        file.iter().map(|path| Text::from(path.display().to_string()).to_string()).collect(),
     ]
 }
 

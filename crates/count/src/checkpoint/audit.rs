@@ -1,11 +1,12 @@
 //! Recounts recorded units, and says how much that shows.
 
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
+use super::provenance::{hardware, now};
 use super::{Entry, Merge};
 use crate::random::Random;
 use crate::run::Unit;
-use crate::{Counter, Device, Error, Kernel, Progress};
+use crate::{Counter, Device, Error, Gpu, Kernel, Progress};
 
 /// Which of the recorded units to recount.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,17 +31,23 @@ pub struct Audit {
     pub recorded: usize,
     /// How many of those were recounted.
     pub recounted: usize,
+    /// Their numbers, in ascending order.
+    pub units: Vec<u32>,
     /// The units that came to another value, in ascending order.
     pub wrong: Vec<WrongUnit>,
     /// Whether the whole sample was recounted. An audit that is cancelled or fails after it has
     /// found a wrong unit still reports that unit.
     pub is_finished: bool,
+    /// When the recount began.
+    pub started: SystemTime,
     /// The time that the recount took.
     pub elapsed: Duration,
     /// The device that it ran on.
     pub device: Device,
     /// The kernel that it ran on, or that a GPU was tested against.
     pub kernel: Kernel,
+    /// The model of the CPU, or those of the GPUs.
+    pub hardware: String,
     /// The threads that it was given.
     pub threads: usize,
     /// Whether a run that made the records used that kernel too or, for a recount on a GPU, a GPU. A
@@ -64,20 +71,45 @@ impl Audit {
     /// The fewest wrong units of which a sample of this size finds at least one, 95 times in 100.
     /// `None` if nothing was recounted.
     pub fn detectable(&self) -> Option<usize> {
-        // The chance to miss w wrong units is that of drawing w from among those not recounted.
+        // The probability of missing w wrong units is that of drawing w from among those not recounted.
         let unseen = self.recorded - self.recounted;
-        let mut chance_to_miss = 1.0;
+        let mut probability_to_miss = 1.0;
         (1..=self.recorded).find(|wrong| {
             let drawn = wrong - 1;
-            chance_to_miss *= unseen.saturating_sub(drawn) as f64 / (self.recorded - drawn) as f64;
-            chance_to_miss <= 0.05
+            probability_to_miss *=
+                unseen.saturating_sub(drawn) as f64 / (self.recorded - drawn) as f64;
+            probability_to_miss <= 0.05
         })
     }
 }
 
 impl Merge {
-    /// Recounts a sample of the recorded units. `resources` gives the kernel, the threads and the other
-    /// resources of counting; the files decide the problem and the engine. `on_progress` is called as
+    /// The GPUs, if this machine has some that can recount these units and no run used any.
+    /// Otherwise the CPU.
+    pub fn independent_device(&self) -> Device {
+        let on_gpus =
+            Counter::new(self.problem().clone()).engine(self.engine()).device(Device::Cuda);
+        let is_fit = self.runs().all(|run| run.kernel.is_some())
+            && Gpu::all().is_ok_and(|gpus| !gpus.is_empty())
+            && on_gpus.check().is_ok();
+        if is_fit { Device::Cuda } else { Device::Cpu }
+    }
+
+    /// Of this CPU's kernels, the fastest of those that counted the fewest units.
+    fn independent_kernel(&self) -> Option<Kernel> {
+        Kernel::available().min_by_key(|&kernel| {
+            let runs = self.runs().filter(|run| run.shares_code_with(Device::Cpu, kernel));
+            // Where the files do not say, the default kernel is the likeliest.
+            let unknown =
+                if kernel == Kernel::best() { self.units_without_provenance() } else { 0 };
+            // A run that was killed early may not have noted any of its units.
+            runs.map(|run| run.units.max(1)).fold(unknown, usize::saturating_add)
+        })
+    }
+
+    /// Recounts a sample of the recorded units. `resources` gives the device, the threads and the memory.
+    /// Unless it names a kernel, the recount takes one that the runs did not use, if the CPU has one.
+    /// The files decide the problem and the engine. `on_progress` is called as
     /// by [`Counter::run_with_progress`].
     ///
     /// # Errors
@@ -89,15 +121,18 @@ impl Merge {
         sample: Sample,
         mut on_progress: impl FnMut(Progress),
     ) -> Result<Audit, Error> {
-        let start = Instant::now();
-        let counter = resources.with_problem(self.problem()).with_stored_engine(self.engine());
+        let (start, started) = (Instant::now(), now());
+        let mut counter = resources.with_problem(self.problem()).with_stored_engine(self.engine());
+        if counter.resources.device == Device::Cpu && counter.resources.kernel.is_none() {
+            counter = counter.kernel(self.independent_kernel());
+        }
         let job = counter.job()?;
         let units = sample.of(self.ledger.recorded().map(|(unit, _)| unit).collect());
 
-        let (mut recounted, mut wrong) = (0, Vec::new());
+        let (mut recounted, mut wrong) = (Vec::new(), Vec::new());
         let outcome = job.run(&units, 0.0).execute(|finished, progress| {
             on_progress(progress);
-            recounted += finished.len();
+            recounted.extend(finished.iter().map(|&(unit, _)| unit));
             wrong.extend(finished.iter().filter_map(|&(unit, recounted)| {
                 let recorded = self.ledger.entry(unit).filter(|entry| entry.value != recounted)?;
                 Some(WrongUnit { unit, recorded, recounted })
@@ -107,17 +142,21 @@ impl Merge {
         if wrong.is_empty() {
             outcome?;
         }
+        recounted.sort_unstable();
         wrong.sort_unstable_by_key(|wrong| wrong.unit);
         let repeats = self.runs().any(|run| run.shares_code_with(job.device, job.kernel));
         let is_known = repeats || self.units_without_provenance() == 0;
         Ok(Audit {
             recorded: self.units_done(),
-            recounted,
+            recounted: recounted.len(),
+            is_finished: recounted.len() == units.len(),
+            units: recounted,
             wrong,
-            is_finished: recounted == units.len(),
+            started,
             elapsed: start.elapsed(),
             device: job.device,
             kernel: job.kernel,
+            hardware: hardware(job.device),
             threads: job.threads,
             repeats_kernel: is_known.then_some(repeats),
         })

@@ -5,9 +5,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::Shard;
+use super::{Shard, Share};
 use crate::count::{Timing, evenly};
-use crate::run::Unit;
 use crate::{Counter, Error, Progress, Projection};
 
 /// Shards that would take less than this are counted, one after another, for about this long.
@@ -61,7 +60,7 @@ impl Counter {
 
         let (mut seconds, mut cost, mut shards_timed) = (0.0, 0.0, 0);
         if whole.seconds > TRIAL.as_secs_f64() * busy.len() as f64 {
-            let units = units_of(&dealt, pick(0));
+            let units = Share::Shard(Shard::new(pick(0) + 1, shards)?).units(plan);
             seconds = Timing::sample(whole.n, &job, &units, &mut report)?.seconds;
             cost = costs[pick(0) as usize];
         } else {
@@ -69,7 +68,7 @@ impl Counter {
             let trials = MOST_TRIALS.min(busy.len() as u32);
             while shards_timed < trials && seconds < TRIAL.as_secs_f64() {
                 let shard = pick(shards_timed);
-                seconds += self.time_shard(shard, shards, |running| {
+                seconds += self.time_shard(Shard::new(shard + 1, shards)?, |running| {
                     let by_time = (seconds + running) / TRIAL.as_secs_f64();
                     report(by_time.max(f64::from(shards_timed) / f64::from(trials)).min(1.0));
                 })?;
@@ -91,18 +90,14 @@ impl Counter {
     }
 
     /// Does all that the run of a shard does, from the start, but for its file.
-    fn time_shard(&self, shard: u32, of: u32, mut tick: impl FnMut(f64)) -> Result<f64, Error> {
+    fn time_shard(&self, shard: Shard, mut tick: impl FnMut(f64)) -> Result<f64, Error> {
         let start = Instant::now();
         let job = self.job()?;
-        job.run(&units_of(&job.plan.shards(of), shard), 0.0).execute(|_, _| {
+        job.run(&Share::Shard(shard).units(job.plan.as_ref()), 0.0).execute(|_, _| {
             tick(start.elapsed().as_secs_f64());
             Ok(())
         })?;
         drop(job);
         Ok(start.elapsed().as_secs_f64())
     }
-}
-
-fn units_of(dealt: &[u32], shard: u32) -> Vec<Unit> {
-    (0..).zip(dealt).filter_map(|(unit, &holder)| (holder == shard).then_some(unit)).collect()
 }

@@ -3,18 +3,56 @@
 //! Stored files depend on every character that is written here. `docs/checkpoint-format.md` has
 //! the rules.
 
+use std::fs::File;
+use std::path::Path;
+
 use queens_board::{Piece, Position, Problem, Shape, Square, Turn, Variant, bits};
 
-use super::Shard;
-use crate::Engine;
+use super::reader::{Reader, Start};
+use super::{Share, refusal};
 use crate::count::Job;
 use crate::dfs::{allowed_by, rows_where};
 use crate::run::Unit;
+use crate::{Engine, Error};
 
 pub const SIGNATURE: &str = "queens checkpoint";
 pub const VERSION: u32 = 1;
 /// The first word of the header's last line.
 pub const END: &str = "checksum";
+
+/// What a checkpoint is for, as its header says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Subject {
+    /// What is counted.
+    pub problem: Problem,
+    /// The engine whose units the file records.
+    pub engine: Engine,
+    /// Which of those units.
+    pub share: Share,
+}
+
+impl Subject {
+    /// Reads the header of a file, and nothing else.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file cannot be read, is no checkpoint, or has no whole header.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        // To open a pipe would wait for its writer, and take its first lines away.
+        if !path.metadata().map_err(|error| refusal(path, error))?.is_file() {
+            return Err(refusal(path, "it is not a regular file, so it cannot keep a count"));
+        }
+        let file = File::open(path).map_err(|error| refusal(path, error))?;
+        match Reader::new(path, file).start()? {
+            Start::Header(Header { problem, engine, share, .. }) => {
+                Ok(Self { problem, engine, share })
+            }
+            Start::Torn(_) => Err(refusal(path, "it is empty, or ends inside its header")),
+        }
+    }
+}
 
 /// What defines the units of a file and their values.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,11 +63,11 @@ pub struct Header {
     pub divisor: u128,
     /// The number of queens, where the count takes it for the most that fit.
     pub most: Option<u32>,
-    pub shard: Option<Shard>,
+    pub share: Share,
 }
 
 impl Header {
-    pub fn new(problem: &Problem, job: &Job, shard: Option<Shard>) -> Self {
+    pub fn new(problem: &Problem, job: &Job, share: Share) -> Self {
         let (units, divisor) = (job.plan.units(), job.plan.divisor());
         Self {
             problem: as_stored(problem),
@@ -37,7 +75,7 @@ impl Header {
             units,
             divisor,
             most: job.most,
-            shard,
+            share,
         }
     }
 
@@ -50,8 +88,8 @@ impl Header {
     }
 
     /// Every line but the last.
-    fn fields(&self) -> String {
-        let Self { problem, engine, units, divisor, most, shard } = self;
+    pub fn fields(&self) -> String {
+        let Self { problem, engine, units, divisor, most, share } = self;
         let Problem { n, black_rows, position, variant, .. } = problem;
         let allowed = position.as_ref().map(|it| rows_where(*n, |square| !it.is_forbidden(square)));
         let fixed = position.as_ref().map(Position::queens).filter(|queens| !queens.is_empty());
@@ -66,7 +104,7 @@ impl Header {
         }
         text.extend(problem.is_variant().then(|| format!("variant {}\n", variant_words(*variant))));
         text.extend(most.map(|queens| format!("most {queens}\n")));
-        text.extend(shard.map(|shard| format!("shard {shard}\n")));
+        text.extend(share.field().map(|(key, value)| format!("{key} {value}\n")));
         text
     }
 
@@ -93,9 +131,10 @@ impl Header {
             units: field("units")?.parse().ok()?,
             divisor: field("divisor")?.parse().ok()?,
             most: field("most").and_then(|queens| queens.parse().ok()),
-            shard: field("shard").and_then(|shard| shard.parse().ok()),
+            share: Share::of_fields(field).unwrap_or_default(),
         };
-        (header.text() == text).then_some(header)
+        let is_within = header.share.range().is_none_or(|range| range.last < header.units);
+        (is_within && header.text() == text).then_some(header)
     }
 
     /// Why the units of a file with this header are not those of `wanted`, if they are not.

@@ -17,7 +17,7 @@ const PAUSE: Duration = Duration::from_millis(20);
 
 pub struct Lock {
     file: File,
-    /// `None` where the folder takes no new file, so that the checkpoint itself is locked.
+    /// `None` where no lock file can be had, so that the checkpoint itself is locked.
     beside: Option<PathBuf>,
 }
 
@@ -37,11 +37,11 @@ impl Lock {
 
     fn attempt(path: &Path, checkpoint: &File) -> Result<Self, TryLockError> {
         let beside = beside(path).map_err(TryLockError::Error)?;
-        // NFS grants an exclusive lock only on a file that is open for writing.
-        let opened = File::options().write(true).create(true).truncate(false).open(&beside);
-        let Ok(file) = opened.or_else(|_| File::open(&beside)) else {
+        let Some(file) = open_lock_file(&beside, checkpoint) else {
             let file = checkpoint.try_clone().map_err(TryLockError::Error)?;
-            return file.try_lock().map(|()| Self { file, beside: None });
+            file.try_lock()?;
+            let lock = Self { file, beside: None };
+            return if is_taken(&beside) { Err(TryLockError::WouldBlock) } else { Ok(lock) };
         };
         file.try_lock()?;
         // Its last holder may have deleted it since it was opened.
@@ -52,7 +52,6 @@ impl Lock {
 
     /// Whether a run is writing this checkpoint.
     pub fn is_held(path: &Path) -> bool {
-        let is_taken = |path: &Path| File::open(path).is_ok_and(|file| is_locked(&file));
         path.is_file() && (beside(path).is_ok_and(|beside| is_taken(&beside)) || is_taken(path))
     }
 }
@@ -60,7 +59,10 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         // A lock file that stays, as it does after a kill, holds nobody up.
-        if let Some(beside) = self.beside.as_ref().filter(|beside| is_at(&self.file, beside)) {
+        if let Some(beside) = &self.beside
+            && is_lock_file(beside)
+            && is_at(&self.file, beside)
+        {
             let _ = fs::remove_file(beside);
         }
         // Closing is not enough: a process that another thread is starting may share the lock.
@@ -74,6 +76,26 @@ fn beside(path: &Path) -> io::Result<PathBuf> {
     let mut name = OsString::from(".");
     name.extend([path.file_name().unwrap_or_default(), ".lock".as_ref()]);
     Ok(path.with_file_name(name))
+}
+
+/// Only an empty, regular file can be one. Anything else with that name is somebody's data.
+fn is_lock_file(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() == 0)
+}
+
+/// `None` if the folder takes no new file, or has one with that name that is not this user's to write.
+/// NFS grants an exclusive lock only on a file that is open for writing.
+fn open_lock_file(path: &Path, checkpoint: &File) -> Option<File> {
+    let Ok(new) = File::create_new(path) else {
+        return is_lock_file(path).then(|| File::options().write(true).open(path).ok())?;
+    };
+    // Whoever may write the checkpoint must be able to see this lock, whatever this user's umask.
+    let _ = checkpoint.metadata().and_then(|its| new.set_permissions(its.permissions()));
+    Some(new)
+}
+
+fn is_taken(path: &Path) -> bool {
+    path.is_file() && File::open(path).is_ok_and(|file| is_locked(&file))
 }
 
 fn is_locked(file: &File) -> bool {

@@ -1,14 +1,20 @@
-//! The sum of several checkpoints, or what it still lacks.
+//! Several checkpoints as one: their sum, their hash, and a single file that has them all.
 
-use std::fs::File;
+use std::collections::HashSet;
+use std::fmt;
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use queens_board::Problem;
+use sha2::{Digest, Sha256};
+
 use super::header::Header;
 use super::ledger::Ledger;
-use super::reader::{Reader, Start};
-use super::{Damage, Problem, Provenance, Shard, refusal, shares};
+use super::lock::Lock;
+use super::reader::{Reader, Start, has_signature};
+use super::{Damage, Provenance, Share, refusal};
 use crate::count::Job;
 use crate::{Count, Counter, Engine, Error};
 
@@ -22,25 +28,66 @@ pub struct Merge {
     started: Instant,
 }
 
-/// A run that a count still needs.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Task {
-    /// The shard to count, or `None` for the whole.
-    pub shard: Option<Shard>,
-    /// The file to resume, if one of those that were merged is for this share.
-    pub path: Option<PathBuf>,
+/// The SHA-256 of a problem and its units' values. It is the same however the work was divided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ValuesHash([u8; 32]);
+
+impl ValuesHash {
+    /// Its first 16 hexadecimal digits as a number: a seed for an audit that nobody has picked.
+    pub fn seed(self) -> u64 {
+        u64::from_be_bytes(*self.0.first_chunk().expect("a hash has 32 bytes"))
+    }
+}
+
+impl fmt::Display for ValuesHash {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(formatter, "{byte:02x}"))
+    }
+}
+
+/// The files that these paths stand for, each once. A folder stands for the checkpoints directly in
+/// it: the files that are not hidden, and that begin as a checkpoint does or have the extension `ckpt`.
+///
+/// # Errors
+///
+/// Fails if a folder or a file in it cannot be read, or if a folder has no checkpoint.
+pub fn files_in(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>, Error> {
+    let mut files = Vec::new();
+    for path in paths.iter().map(AsRef::as_ref) {
+        files.extend(if path.is_dir() { checkpoints_in(path)? } else { vec![path.into()] });
+    }
+    let mut seen = HashSet::new();
+    files.retain(|file| file.canonicalize().map_or(true, |real| seen.insert(real)));
+    Ok(files)
+}
+
+fn checkpoints_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).map_err(|error| refusal(folder, error))? {
+        let entry = entry.map_err(|error| refusal(folder, error))?;
+        let path = entry.path();
+        if entry.file_name().as_encoded_bytes().starts_with(b".") || !path.is_file() {
+            continue;
+        }
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ckpt"))
+            || has_signature(&path, File::open(&path).map_err(|error| refusal(&path, error))?)
+        {
+            files.push(path);
+        }
+    }
+    files.sort_unstable();
+    if files.is_empty() { Err(refusal(folder, "this folder has no checkpoint")) } else { Ok(files) }
 }
 
 impl Merge {
-    /// Reads the files. It changes none, and they may be of runs that are still going.
+    /// Reads the files, and those [in](files_in) any folders. It changes none, and they may be of runs that are still going.
     ///
     /// # Errors
     ///
     /// Fails if a file cannot be read or is no checkpoint, if two are not of the same count and
     /// engine, or if two records give a unit different values.
     pub fn read(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
-        Self::from_sources(paths.iter().map(AsRef::as_ref).map(|path| {
+        Self::from_sources(files_in(paths)?.iter().map(PathBuf::as_path).map(|path| {
             File::open(path).map(|file| (path, file)).map_err(|error| refusal(path, error))
         }))
     }
@@ -79,7 +126,7 @@ impl Merge {
         let started = Instant::now();
         let counter = Counter::new(found.problem.clone()).engine(found.engine).threads(1);
         let job = counter.job()?;
-        let header = Header::new(&counter.problem, &job, None);
+        let header = Header::new(&counter.problem, &job, Share::Whole);
         let ledger = Ledger::new(job.plan.as_ref());
         Ok(Self { header, ledger, counter, job, without_header: Vec::new(), started })
     }
@@ -101,7 +148,13 @@ impl Merge {
 
     /// How many of those the files have.
     pub fn units_done(&self) -> usize {
-        self.ledger.recorded().count()
+        self.ledger.units_done()
+    }
+
+    /// How many units were counted twice or more, with the same value each time. Only files that have
+    /// no run in common can show that: others may hold copies of one record.
+    pub fn units_counted_twice(&self) -> usize {
+        self.ledger.units_counted_twice()
     }
 
     /// The damaged lines of each file that has any.
@@ -127,7 +180,7 @@ impl Merge {
     /// The recorded units that none of those runs accounts for, because the release that counted
     /// them kept no provenance.
     pub fn units_without_provenance(&self) -> usize {
-        self.ledger.units_without_provenance()
+        self.ledger.recorded().filter(|&(unit, _)| !self.ledger.has_provenance(unit)).count()
     }
 
     /// The count, or `None` while units are missing. Nothing is counted, so it has 0 threads, and
@@ -162,15 +215,52 @@ impl Merge {
         Ok(Some(Count { threads: 0, ..counter.conclude(job, total, self.started)? }))
     }
 
-    /// Runs that would supply every missing unit. They are of one K: of those that the files have,
-    /// the one that leaves the fewest units to count.
-    pub fn tasks(&self) -> Vec<Task> {
-        let unfinished =
-            shares::unfinished(&shares::divisions(self.job.plan.as_ref(), &self.ledger));
-        let task = |share: shares::Share| Task {
-            shard: share.shard,
-            path: share.fullest_file.map(|file| file.path.clone()),
+    /// The hash of the problem and of the values that the files have.
+    pub fn hash(&self) -> ValuesHash {
+        let mut hasher = Sha256::new_with_prefix(self.header.fields());
+        self.ledger.recorded().for_each(|(unit, value)| hasher.update(format!("{unit} {value}\n")));
+        ValuesHash(hasher.finalize().into())
+    }
+
+    /// The text of one checkpoint of the whole count, with every unit and every run of the files. It
+    /// does not depend on their order.
+    pub fn text(&self) -> String {
+        let (ledger, seal) = (&self.ledger, self.header.seal());
+        let records = |has_provenance: bool| {
+            let chosen =
+                ledger.recorded().filter(move |it| ledger.has_provenance(it.0) == has_provenance);
+            chosen.map(move |(unit, value)| seal.record(unit, value))
         };
-        unfinished.into_iter().map(task).collect()
+        // A reader knows a record without provenance by its place before the first run.
+        let runs = self.runs().map(|run| seal.line(&run.text()));
+        let mut text = self.header.text();
+        text.extend(records(false).chain(runs).chain(records(true)));
+        text
+    }
+
+    /// Checks that nothing is lost if [`text`](Self::text) replaces the file at this path.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file is being written, is no checkpoint of this count, or has a record or a run
+    /// that this merge lacks.
+    pub fn check_replaces(&self, path: &Path) -> Result<(), Error> {
+        if Lock::is_held(path) {
+            return Err(refusal(path, "another process is writing it"));
+        }
+        if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+            return Ok(());
+        }
+        let old = Self::read(&[path])?;
+        if let Some(reason) = old.header.difference(&self.header) {
+            return Err(refusal(path, reason));
+        }
+        let is_kept = |(unit, value)| self.ledger.entry(unit).is_some_and(|it| it.value == value);
+        if old.ledger.recorded().all(is_kept) && old.runs().all(|run| self.ledger.has_run(run)) {
+            return Ok(());
+        }
+        let reason =
+            "it has records or runs that the other files lack. Merge it too, or name a new file";
+        Err(refusal(path, reason))
     }
 }

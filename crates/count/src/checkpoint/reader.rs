@@ -1,15 +1,19 @@
 //! Reads one file: its header, and then its records.
 
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
 
 use super::header::{END, Header, SIGNATURE, VERSION};
 use super::ledger::Ledger;
-use super::lines::Lines;
 use super::{Provenance, refusal};
 use crate::Error;
 use crate::run::Unit;
 
-const MAX_HEADER_LINES: usize = 11;
+const MAX_HEADER_LINES: usize = 12;
+/// A good line has at most 2 kB. This leaves room for disk blocks that were wiped.
+const MAX_LINE: usize = 64 << 10;
+/// The most that may come before the first record.
+const MAX_HEADER: u64 = 128 << 10;
 
 /// How a file begins.
 pub enum Start {
@@ -35,7 +39,7 @@ pub struct Reader<'a, R> {
 }
 
 impl<'a, R: Read> Reader<'a, R> {
-    pub fn new(path: &'a std::path::Path, source: R) -> Self {
+    pub fn new(path: &'a Path, source: R) -> Self {
         Self { lines: Lines::new(path, source), end: End::Clean }
     }
 
@@ -77,16 +81,16 @@ impl<'a, R: Read> Reader<'a, R> {
         // Room for every record several times over. More than that is not damage to a checkpoint.
         self.lines.limit = (1 << 20) + 256 * u64::from(header.units);
         let seal = header.seal();
-        ledger.begin_file(self.lines.path, header.shard);
+        ledger.begin_file(self.lines.path, header.share);
         while let Some(line) = self.lines.next()? {
             let text = seal.verify(&line.text);
             self.end = if line.is_ended { End::Clean } else { End::Open };
             if let Some((unit, value)) = text.and_then(record).filter(|it| it.0 < header.units) {
                 ledger.enter(unit, value, line.number)?;
-            } else if let Some(run) = text.and_then(|text| Provenance::parse(text, header.shard)) {
+            } else if let Some(run) = text.and_then(|text| Provenance::parse(text, header.share)) {
                 // However often a count was resumed, its file stays readable.
                 self.lines.limit += line.text.len() as u64;
-                ledger.note_run(run, line.number);
+                ledger.note_run(run);
             } else if line.is_ended {
                 ledger.note_damage(line.number);
             } else {
@@ -101,9 +105,15 @@ impl<'a, R: Read> Reader<'a, R> {
     }
 }
 
-fn record(text: &str) -> Option<(Unit, u128)> {
+pub fn record(text: &str) -> Option<(Unit, u128)> {
     let (unit, value) = text.split_once(' ')?;
     Some((unit.parse().ok()?, value.parse().ok()?))
+}
+
+/// Whether the first line is that of a checkpoint, of any version.
+pub fn has_signature(path: &Path, source: impl Read) -> bool {
+    let first = Lines::new(path, source).next().ok().flatten();
+    first.is_some_and(|line| line.text.to_ascii_lowercase().starts_with(SIGNATURE))
 }
 
 fn check_signature(line: &str, is_ended: bool) -> Result<(), String> {
@@ -118,5 +128,63 @@ fn check_signature(line: &str, is_ended: bool) -> Result<(), String> {
         _ => Err(format!(
             "it is not a checkpoint: line 1 should be `{SIGNATURE} {VERSION}`, in ASCII, ended by LF or CR LF"
         )),
+    }
+}
+
+/// A line that is not blank.
+struct Line {
+    /// Its words, with one space between them. Checksums cover that form, in lower case.
+    text: String,
+    /// From 1.
+    number: u64,
+    /// Its place in the file, in bytes.
+    start: u64,
+    /// Whether it has a line end. Only the last can lack one.
+    is_ended: bool,
+}
+
+/// A file as lines of words, read in bounded memory.
+struct Lines<'a, R> {
+    path: &'a Path,
+    /// The size in bytes past which the file is refused.
+    limit: u64,
+    source: BufReader<R>,
+    bytes: Vec<u8>,
+    number: u64,
+    position: u64,
+}
+
+impl<'a, R: Read> Lines<'a, R> {
+    fn new(path: &'a Path, source: R) -> Self {
+        let source = BufReader::new(source);
+        Self { path, limit: MAX_HEADER, source, bytes: Vec::new(), number: 0, position: 0 }
+    }
+
+    fn next(&mut self) -> Result<Option<Line>, Error> {
+        loop {
+            self.bytes.clear();
+            let read = (&mut self.source).take(MAX_LINE as u64).read_until(b'\n', &mut self.bytes);
+            let length = read.map_err(|error| refusal(self.path, error))?;
+            if length == 0 {
+                return Ok(None);
+            }
+            let start = self.position;
+            self.position += length as u64;
+            self.number += 1;
+            let (number, is_ended) = (self.number, self.bytes.ends_with(b"\n"));
+            if length == MAX_LINE && !is_ended {
+                let reason = format!("line {number} is far too long for a queens checkpoint");
+                return Err(refusal(self.path, reason));
+            }
+            if self.position > self.limit {
+                let reason = format!("at line {number} it is far too long for a queens checkpoint");
+                return Err(refusal(self.path, reason));
+            }
+            let text = String::from_utf8_lossy(&self.bytes);
+            let words: Vec<&str> = text.trim_start_matches('\u{feff}').split_whitespace().collect();
+            if !words.is_empty() {
+                return Ok(Some(Line { text: words.join(" "), number, start, is_ended }));
+            }
+        }
     }
 }

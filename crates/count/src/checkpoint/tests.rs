@@ -1,5 +1,5 @@
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -7,15 +7,15 @@ use proptest::sample::Index;
 use queens_board::testing::seeded;
 
 use super::header::Header;
-use super::{Audit, Merge, Sample};
+use super::{Audit, Merge, Pool, PoolWorker, Sample, Shard, Share, UnitRange};
 use crate::run::unit_values;
-use crate::{Counter, Device, Engine, Error, Kernel};
+use crate::{Cancel, Counter, Device, Engine, Error, Kernel};
 
 /// The header and the records of a whole count of the 7 × 7 board, which has 40 solutions.
 fn whole(engine: Engine) -> (Header, Vec<String>) {
     let counter = Counter::new(7).engine(engine);
     let job = counter.job().unwrap();
-    let header = Header::new(&counter.problem.clone(), &job, None);
+    let header = Header::new(&counter.problem.clone(), &job, Share::Whole);
     let values = (0..).zip(unit_values(job.plan.as_ref(), 1));
     let records = values.map(|(unit, value)| header.seal().record(unit, value)).collect();
     (header, records)
@@ -49,7 +49,7 @@ fn a_file_cut_at_any_byte_keeps_its_whole_records_and_no_more() {
 #[test]
 fn a_record_is_good_only_under_its_own_header_and_within_its_plan() {
     let (header, records) = whole(Engine::Dfs);
-    let other = Header { shard: Some("1/2".parse().unwrap()), ..header.clone() };
+    let other = Header { share: Shard::new(1, 2).unwrap().into(), ..header.clone() };
     assert_eq!(read(other.text() + &records.concat()).unwrap().units_done(), 0);
     let merge = read(header.text() + &header.seal().record(header.units, 1)).unwrap();
     assert_eq!(merge.damage().next().unwrap().to_string(), "file is damaged at line 7");
@@ -102,7 +102,10 @@ fn the_detectable_number_follows_the_hypergeometric_law() {
         Audit {
             recorded,
             recounted,
+            units: Vec::new(),
             wrong,
+            started: UNIX_EPOCH,
+            hardware: String::new(),
             is_finished: true,
             elapsed,
             device: Device::Cpu,
@@ -113,10 +116,102 @@ fn the_detectable_number_follows_the_hypergeometric_law() {
         .detectable()
     };
     assert_eq!(detectable(10, 10), Some(1));
-    // Half of ten miss three with a chance of 1/12, and four with 1/42.
+    // Half of ten miss three with a probability of 1/12, and four with 1/42.
     assert_eq!(detectable(10, 5), Some(4));
     assert_eq!(detectable(30, 1), Some(29));
     assert_eq!(detectable(0, 0), None);
+}
+
+#[test]
+fn ranges_cover_the_units_once_and_have_equal_costs() {
+    for &engine in Engine::ALL {
+        let counter = Counter::new(20).engine(engine);
+        let plan = counter.job().unwrap().plan;
+        let cost = |range: &UnitRange| range.units().map(|unit| plan.cost(unit)).sum::<f64>();
+        let costs = || (0..plan.units()).map(|unit| plan.cost(unit));
+        let (whole, longest) = (costs().sum::<f64>(), costs().fold(0.0, f64::max));
+        for parts in [1, 7, 64, plan.units() - 1, u32::MAX] {
+            let ranges = counter.ranges(parts).unwrap();
+            assert_eq!(ranges.len() as u32, parts.min(plan.units()));
+            assert!(ranges.iter().flat_map(|range| range.units()).eq(0..plan.units()));
+            let fair = whole / ranges.len() as f64;
+            assert!(ranges.iter().all(|range| cost(range) <= fair + longest), "{engine} {parts}");
+        }
+    }
+    assert!(Counter::new(8).ranges(0).is_err());
+}
+
+const LONG: Duration = Duration::from_secs(600);
+
+/// A pool for Q(12) = 14,200, its file, and a worker.
+fn pool(engine: Engine) -> (Pool, tempfile::NamedTempFile, PoolWorker) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let pool = Pool::open(&file, Counter::new(12).engine(engine), None).unwrap();
+    let worker = PoolWorker::new(&pool.header(), Counter::new(0).threads(1)).unwrap();
+    (pool, file, worker)
+}
+
+#[test]
+fn a_pool_gets_the_count_through_lost_partial_and_repeated_answers() {
+    for &engine in Engine::ALL {
+        let (mut pool, file, mut worker) = pool(engine);
+        let late = pool.take(5, Duration::ZERO);
+        for round in 0.. {
+            let ranges = pool.take(3, Duration::ZERO);
+            if round == 3 {
+                pool.put_back(&late);
+            }
+            if round % 3 > 0 && !ranges.is_empty() {
+                let time = if round % 3 == 1 { Duration::ZERO } else { LONG };
+                let answer = worker.count(&ranges, time, &Cancel::new()).unwrap();
+                pool.accept(["a", "b"][round % 2], &ranges, &answer).unwrap();
+            }
+            pool.put_back(&ranges);
+            if pool.is_done() {
+                break;
+            }
+        }
+        pool.accept("a", &late, &worker.count(&late, LONG, &Cancel::new()).unwrap()).unwrap();
+        assert!(pool.take(1, LONG).is_empty() && (pool.progress().fraction - 1.0).abs() < 1e-9);
+        pool.close().unwrap();
+        let merge = Merge::read(&[&file]).unwrap();
+        assert_eq!(merge.count().unwrap().unwrap().solutions, 14_200);
+        assert_eq!(Vec::from_iter(merge.runs().map(|run| run.has_ended)), [true, true]);
+        assert_eq!(merge.units_without_provenance(), 0);
+    }
+}
+
+#[test]
+fn a_worker_with_no_time_counts_just_enough_to_get_on() {
+    let (mut pool, _file, mut worker) = pool(Engine::Dfs);
+    let answer = worker.count(&pool.take(1, LONG), Duration::ZERO, &Cancel::new()).unwrap();
+    assert_eq!(read(answer).unwrap().units_done(), 1);
+}
+
+#[test]
+fn a_pool_takes_nothing_from_an_answer_that_is_changed_cut_or_for_other_units() {
+    let (mut pool, file, mut worker) = pool(Engine::Dfs);
+    let [ranges, others] = [(); 2].map(|()| pool.take(20, Duration::ZERO));
+    let answer = worker.count(&ranges, LONG, &Cancel::new()).unwrap();
+    let mut is_refused =
+        |ranges, text: &str| matches!(pool.accept("a", ranges, text), Err(Error::WorkerRefused(_)));
+    assert!(is_refused(&others, &answer));
+    for at in 0..answer.len() - 1 {
+        let changed = format!("{}~{}", &answer[..at], &answer[at + 1..]);
+        assert!(is_refused(&ranges, &changed) && is_refused(&ranges, &answer[..at]), "{at}");
+    }
+    pool.close().unwrap();
+    assert_eq!(std::fs::read_to_string(file).unwrap(), pool.header());
+}
+
+#[test]
+fn a_worker_refuses_units_that_its_release_does_not_have() {
+    let (header, _) = whole(Engine::Dfs);
+    let unknown_engine = header.text().replace("dfs", "abacus");
+    for text in [Header { units: header.units + 1, ..header }.text(), unknown_engine] {
+        let refusal = PoolWorker::new(&text, Counter::new(0)).err().unwrap().to_string();
+        assert!(refusal.contains(env!("CARGO_PKG_VERSION")) && refusal.contains("other units"));
+    }
 }
 
 #[derive(Clone, Debug)]

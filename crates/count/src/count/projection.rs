@@ -32,6 +32,8 @@ pub struct Projection {
     pub error_seconds: f64,
     /// The pieces of real work that were timed.
     pub samples: usize,
+    /// About how long the longest unit takes, with the threads that can share it.
+    pub longest_unit_seconds: f64,
 }
 
 impl Projection {
@@ -43,7 +45,7 @@ impl Projection {
         let (plan, start) = (job.plan.as_ref(), Instant::now());
         let units: Vec<Unit> = (0..plan.units()).collect();
         let report = |done| on_progress(Progress::from_start(done, start.elapsed()));
-        let Timing { seconds, error_seconds, samples, threads } =
+        let Timing { seconds, error_seconds, samples, threads, longest_unit_seconds } =
             Timing::sample(n, job, &units, report)?;
         Ok(Self {
             n,
@@ -56,6 +58,7 @@ impl Projection {
             seconds,
             error_seconds,
             samples,
+            longest_unit_seconds,
         })
     }
 }
@@ -69,6 +72,7 @@ pub(crate) struct Timing {
     pub samples: usize,
     /// The threads that the units keep busy.
     pub threads: usize,
+    pub longest_unit_seconds: f64,
 }
 
 impl Timing {
@@ -89,10 +93,14 @@ impl Timing {
         let cost_up_to = units.iter().scan(0.0, running_sum).collect();
         let sampling = Sampling { plan, units, cost_up_to, deadline: Instant::now() + time };
         let threads = job.threads.min(plan.most_threads(units.len())).max(1);
-        let (samples, mut totals): (Vec<Unit>, _) = ((0..sampling.units()).collect(), Vec::new());
+        let samples: Vec<Unit> = (0..sampling.units()).collect();
+        let (whole, mut totals, mut unit_times) = (sampling.whole(), Vec::new(), Vec::new());
         let run = Run { plan: &sampling, units: &samples, cost_done: 0.0, threads, cancel };
         run.execute(|finished, progress| {
-            totals.extend(finished.iter().map(|(_, seconds)| seconds / threads as f64));
+            for (sample, seconds) in finished {
+                totals.push(seconds * whole / plan.cost(sampling.unit(sample)) / threads as f64);
+                unit_times.push(seconds);
+            }
             report(progress.fraction.max(progress.elapsed.div_duration_f64(time)).min(1.0));
             Ok(())
         })?;
@@ -101,7 +109,16 @@ impl Timing {
         let seconds = totals.iter().fold(0.0, |sum, total| sum + total) / samples;
         let squares = totals.iter().fold(0.0, |sum, total| sum + (total - seconds).powi(2));
         let error_seconds = (squares / samples / (samples - 1.0).max(1.0)).sqrt();
-        Ok(Self { seconds, error_seconds, samples: totals.len(), threads })
+
+        // The costs may miss what makes a unit long, so the samples have a say too. The very longest
+        // of those are left out: they are the ones that something else on the machine held up.
+        let most_cost = units.iter().map(|&unit| plan.cost(unit)).fold(0.0, f64::max);
+        let by_cost = seconds * threads as f64 * most_cost / whole.max(f64::MIN_POSITIVE);
+        unit_times.sort_unstable_by(f64::total_cmp);
+        let by_samples = unit_times.get(unit_times.len() * 95 / 100).copied().unwrap_or(0.0);
+        let sharing = threads.min(plan.most_threads(1)).max(1);
+        let longest_unit_seconds = by_cost.max(by_samples) / sharing as f64;
+        Ok(Self { seconds, error_seconds, samples: totals.len(), threads, longest_unit_seconds })
     }
 }
 
@@ -111,13 +128,24 @@ pub(crate) fn evenly(step: u32) -> f64 {
 }
 
 /// A plan whose units are samples of another's. A sample's value is the seconds that one thread
-/// would need for all of those, were they all like the sample.
+/// needs for its unit.
 struct Sampling<'a> {
     plan: &'a dyn Plan,
     units: &'a [Unit],
     /// For each of them, its cost and that of all before it.
     cost_up_to: Vec<f64>,
     deadline: Instant,
+}
+
+impl Sampling<'_> {
+    fn whole(&self) -> f64 {
+        self.cost_up_to.last().copied().unwrap_or(0.0)
+    }
+
+    /// A unit is sampled in proportion to its cost.
+    fn unit(&self, sample: Unit) -> Unit {
+        self.units[self.cost_up_to.partition_point(|&cost| cost < evenly(sample) * self.whole())]
+    }
 }
 
 impl Plan<f64> for Sampling<'_> {
@@ -139,14 +167,11 @@ struct Sampler<'a> {
 
 impl Worker<f64> for Sampler<'_> {
     fn count(&mut self, batch: &[Unit], meter: &Outlet<f64>) -> Result<(), Error> {
-        let Sampling { plan, units, cost_up_to, deadline } = self.sampling;
-        let whole = cost_up_to[cost_up_to.len() - 1];
-        for &sample in batch.iter().take_while(|&&sample| sample == 0 || Instant::now() < *deadline)
+        let deadline = self.sampling.deadline;
+        for &sample in batch.iter().take_while(|&&sample| sample == 0 || Instant::now() < deadline)
         {
-            let unit = units[cost_up_to.partition_point(|&cost| cost < evenly(sample) * whole)];
-            let mut random = Random::new(sample.into());
-            let seconds = self.worker.seconds(unit, &mut random, &meter.unread())?;
-            meter.finish(sample, seconds * whole / plan.cost(unit));
+            let (unit, mut random) = (self.sampling.unit(sample), Random::new(sample.into()));
+            meter.finish(sample, self.worker.seconds(unit, &mut random, &meter.unread())?);
             meter.advance(1.0)?;
         }
         Ok(())

@@ -1,14 +1,14 @@
-//! Finished counts in each output format, and the exit status that their verdicts call for.
+//! Counts in each output format, and the exit status that their verdicts call for.
 
 use std::io::{self, Write};
 
-use queens::variant::Shape;
-use queens::{Count, Partial, Partials, Problem};
+use queens::checkpoint::{Merge, ShareRun};
+use queens::variant::{Shape, Turn};
+use queens::{Count, Engine, Partial, Partials, Problem, Verdict};
 use serde::Serialize;
 
 use super::effort::{Effort, Totals};
 use super::range;
-use super::variant::VariantFields;
 use super::verdict::{burnside, by_theorem, fault, outside_oeis, provenance, verdict};
 use crate::cli::args::ReportArgs;
 use crate::cli::failure::Failure;
@@ -159,7 +159,7 @@ impl<W: Write> CountReport<W> {
             table,
             is_bfile,
         })?;
-        let summary = effort.filter(|_| table.is_some()).and_then(Effort::summary);
+        let summary = effort.filter(|_| table.is_some()).map(Effort::summary);
         Ok(summary.map_or(Ok(()), |summary| self.stream.remark(&summary))?)
     }
 
@@ -259,6 +259,143 @@ impl Part {
         Self {
             part: partial.index + u32::from(by == Partials::FirstRow),
             part_count: partial.solutions.to_string(),
+        }
+    }
+}
+
+/// The fields that say which variant a result is of. The plain problem has none of them.
+#[derive(Serialize)]
+struct VariantFields {
+    shape: &'static str,
+    /// The number of columns, as `n` is of rows.
+    width: u32,
+    toroidal: bool,
+    piece: &'static str,
+    symmetry: Option<&'static str>,
+    queens: Option<u32>,
+    theorem: Option<&'static str>,
+}
+
+impl VariantFields {
+    /// `most` is the number of queens that fit a cube, if that is known.
+    fn new(&Problem { n, variant, .. }: &Problem, most: Option<u32>) -> Self {
+        Self {
+            shape: variant.shape.name(),
+            width: variant.shape.sides(n)[2],
+            toroidal: variant.toroidal,
+            piece: variant.piece.name(),
+            symmetry: variant.symmetry.map(Turn::name),
+            queens: variant.queens_on(n).or(most),
+            theorem: variant.theorem(n),
+        }
+    }
+
+    fn unless_plain(problem: &Problem, most: Option<u32>) -> Option<Self> {
+        problem.is_variant().then(|| Self::new(problem, most))
+    }
+}
+
+/// JSON and CSV for work that has no count: a shard, a range, or a merge that lacks units.
+/// It begins with the fields of a count, so that one script can read both.
+#[derive(Default, Serialize)]
+pub struct Unfinished {
+    n: u32,
+    count: (),
+    seconds: Option<f64>,
+    engine: &'static str,
+    kernel: Option<&'static str>,
+    threads: usize,
+    complete: bool,
+    published: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    black_rows: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    range: Option<String>,
+    units: usize,
+    units_done: usize,
+    device: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    units_counted_twice: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sha256: Option<String>,
+    #[serde(skip)]
+    variant: Option<VariantFields>,
+}
+
+#[derive(Serialize)]
+struct WithCommands<'a> {
+    #[serde(flatten)]
+    fields: &'a Unfinished,
+    #[serde(flatten)]
+    variant: &'a Option<VariantFields>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    commands: &'a [String],
+}
+
+impl Report for WithCommands<'_> {
+    /// Nothing, because anything on standard output could be taken for a count.
+    fn write_text(&self, _: &mut impl Write) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn rows(&self) -> impl IntoIterator<Item: Serialize> {
+        [(self.fields, self.variant.as_slice())]
+    }
+}
+
+impl Unfinished {
+    pub fn write(
+        &self,
+        out: &mut impl Write,
+        format: Format,
+        commands: &[String],
+    ) -> io::Result<()> {
+        let mut stream = Stream::new(out, format);
+        stream.push(&WithCommands { fields: self, variant: &self.variant, commands })?;
+        stream.finish()
+    }
+
+    fn of(problem: &Problem, engine: Engine) -> Self {
+        Self {
+            n: problem.n,
+            engine: engine.name(),
+            published: Verdict::Unknown.name(),
+            black_rows: problem.black_rows.map(|mask| format!("{mask:#x}")),
+            position: problem.position.as_ref().map(ToString::to_string),
+            variant: VariantFields::unless_plain(problem, None),
+            ..Self::default()
+        }
+    }
+}
+
+impl From<&ShareRun> for Unfinished {
+    fn from(run: &ShareRun) -> Self {
+        Self {
+            seconds: Some(run.elapsed.as_secs_f64()),
+            kernel: Some(run.kernel.name()),
+            threads: run.threads,
+            shard: run.share.shard().map(|shard| shard.to_string()),
+            range: run.share.range().map(|range| range.to_string()),
+            units: run.units,
+            units_done: run.units,
+            device: Some(run.device.to_string()),
+            ..Self::of(&run.problem, run.engine)
+        }
+    }
+}
+
+impl From<&Merge> for Unfinished {
+    fn from(merge: &Merge) -> Self {
+        Self {
+            units: merge.units(),
+            units_done: merge.units_done(),
+            units_counted_twice: Some(merge.units_counted_twice()),
+            sha256: Some(merge.hash().to_string()),
+            ..Self::of(merge.problem(), merge.engine())
         }
     }
 }

@@ -1,29 +1,114 @@
-//! What an audit has found, and what that does and does not show.
+//! `queens audit`
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
-use queens::checkpoint::{Audit, Merge, WrongUnit};
+use queens::checkpoint::{Audit, Merge, Sample, ValuesHash, WrongUnit};
 use queens::{Count, Device, Error, Verdict};
 use serde::{Serialize, Serializer};
 
-use crate::cli::commands::count::verdict;
-use crate::cli::output::{self, Report};
+use super::count::verdict;
+use super::merge;
+use crate::cli::args::{self, ProgressArg, ResourceArgs};
+use crate::cli::failure::Failure;
+use crate::cli::output::{self, Report, TextOrJson};
+
+/// Recount a random sample of a checkpoint's units, and say what that shows
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_arg("device", |arg| arg.help(DEVICE)))]
+pub struct Args {
+    /// Checkpoints of one count, or folders of them
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+
+    /// How many units to recount
+    #[arg(long, value_name = "UNITS", default_value_t = 300, allow_negative_numbers = true, value_parser = sample_size)]
+    sample: u32,
+
+    /// Picks the sample [default: from the SHA-256 of the files' values]
+    #[arg(long, allow_negative_numbers = true, value_parser = args::seed)]
+    seed: Option<u64>,
+
+    /// Recount every unit
+    #[arg(long, conflicts_with = "sample")]
+    all: bool,
+
+    #[command(flatten)]
+    resources: ResourceArgs,
+
+    /// The form of the output
+    #[arg(long, value_enum, default_value_t = TextOrJson::Text, ignore_case = true)]
+    format: TextOrJson,
+
+    /// Print no report and no progress: the exit status is the answer
+    #[arg(short, long)]
+    quiet: bool,
+
+    #[command(flatten)]
+    progress: ProgressArg,
+}
+
+const DEVICE: &str = "Where to recount: cpu, cuda, or cuda:I for one GPU [default: a device or a \
+                      kernel that the count did not use, if there is one]";
+
+const EXAMPLES: &str = "\
+Examples:
+  queens audit q20.ckpt
+  queens audit q26 --sample 3000 --seed 1850";
+
+fn sample_size(text: &str) -> Result<u32, String> {
+    args::whole_number(text, "the sample", 1..=u32::MAX)
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let findings = investigate(args)?;
+    let faults = findings.faults();
+    let written = match args.format {
+        TextOrJson::Text if args.quiet => Ok(()),
+        format => output::print(format, &findings),
+    };
+    if faults.is_empty() { written } else { Err(Failure::Failed(faults.join("\n"))) }
+}
+
+fn investigate(args: &Args) -> Result<Findings, Failure> {
+    let merge = merge::read(&args.files)?;
+    if merge.units_done() == 0 && merge.units() > 0 {
+        return Err(Failure::Usage("there is no finished unit to audit".into()));
+    }
+    let mut resources = args.resources.counter(merge.problem().n);
+    if !args.resources.names_device_or_kernel() {
+        resources = resources.device(merge.independent_device());
+    }
+    let (hash, is_sample) =
+        (merge.hash(), !args.all && (args.sample as usize) < merge.units_done());
+    let seed = is_sample.then(|| args.seed.unwrap_or(hash.seed()));
+    let sample =
+        seed.map_or(Sample::All, |seed| Sample::Random { size: args.sample as usize, seed });
+    let mut display = args.progress.display("the audit", args.quiet);
+    let audit = merge.audit(resources, sample, |progress| display.update(progress))?;
+    Ok(Findings { count: merge.count(), merge, audit, hash, seed })
+}
 
 /// The most wrong units that the message names. JSON has them all.
 const MAX_NAMED: usize = 20;
 
 /// Everything that an audit has found out.
-pub struct Findings {
-    pub merge: Merge,
-    pub audit: Audit,
-    pub seed: Option<u64>,
+struct Findings {
+    merge: Merge,
+    audit: Audit,
+    hash: ValuesHash,
+    seed: Option<u64>,
     /// An error here is a finding too: values whose sum cannot be right.
-    pub count: Result<Option<Count>, Error>,
+    count: Result<Option<Count>, Error>,
 }
 
 #[derive(Serialize)]
 struct AuditReport {
     n: u32,
+    sha256: String,
+    version: &'static str,
+    date: String,
+    hardware: String,
     engine: &'static str,
     device: String,
     kernel: &'static str,
@@ -35,8 +120,10 @@ struct AuditReport {
     units_done: usize,
     recounted: usize,
     seed: Option<String>,
+    /// `None` if every recorded unit was recounted.
+    sample: Option<Vec<u32>>,
     detectable: Option<usize>,
-    wrong: Vec<WrongRecord>,
+    wrong: Vec<WrongFields>,
     complete: bool,
     count: Option<String>,
     published: &'static str,
@@ -49,7 +136,7 @@ struct AuditReport {
 }
 
 #[derive(Serialize)]
-struct WrongRecord {
+struct WrongFields {
     unit: u32,
     file: String,
     line: u64,
@@ -57,7 +144,7 @@ struct WrongRecord {
     recounted: String,
 }
 
-impl From<&WrongUnit> for WrongRecord {
+impl From<&WrongUnit> for WrongFields {
     fn from(wrong: &WrongUnit) -> Self {
         Self {
             unit: wrong.unit,
@@ -71,7 +158,7 @@ impl From<&WrongUnit> for WrongRecord {
 
 impl Serialize for Findings {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.record().serialize(serializer)
+        self.report().serialize(serializer)
     }
 }
 
@@ -80,6 +167,7 @@ impl Report for Findings {
         let Self { merge, audit, .. } = self;
         let choice = match self.seed {
             _ if !audit.is_finished => "until the audit was stopped".into(),
+            Some(seed) if seed == self.hash.seed() => "at random with a seed from the hash".into(),
             Some(seed) => format!("at random with seed {seed}"),
             None => "all there are".into(),
         };
@@ -87,6 +175,7 @@ impl Report for Findings {
         let mut fields = vec![
             ("problem", format!("{}, {} engine", merge.problem(), merge.engine())),
             ("recorded", format!("{} of {} units", audit.recorded, merge.units())),
+            ("SHA-256", self.hash.to_string()),
             ("recounted", format!("{} units, {choice}, in {time}", audit.recounted)),
             match audit.device {
                 Device::Cpu => ("kernel", format!("{}{}", audit.kernel, self.independence())),
@@ -110,7 +199,7 @@ impl Findings {
         self.count.as_ref().ok()?.as_ref().filter(|_| self.audit.wrong.is_empty())
     }
 
-    pub fn faults(&self) -> Vec<String> {
+    fn faults(&self) -> Vec<String> {
         let wrong = &self.audit.wrong;
         let name = |WrongUnit { unit, recorded, recounted, .. }: &WrongUnit| {
             format!("unit {unit} is {recorded}, but the recount gives {recounted}")
@@ -124,10 +213,14 @@ impl Findings {
         faults
     }
 
-    fn record(&self) -> AuditReport {
+    fn report(&self) -> AuditReport {
         let (Self { merge, audit, .. }, total) = (self, self.total());
         AuditReport {
             n: merge.problem().n,
+            sha256: self.hash.to_string(),
+            version: env!("CARGO_PKG_VERSION"),
+            date: humantime::format_rfc3339_seconds(audit.started).to_string(),
+            hardware: audit.hardware.clone(),
             engine: merge.engine().name(),
             device: audit.device.to_string(),
             kernel: audit.kernel.name(),
@@ -139,8 +232,9 @@ impl Findings {
             units_done: audit.recorded,
             recounted: audit.recounted,
             seed: self.seed.map(|seed| seed.to_string()),
+            sample: (audit.recounted < audit.recorded).then(|| audit.units.clone()),
             detectable: audit.detectable(),
-            wrong: audit.wrong.iter().map(WrongRecord::from).collect(),
+            wrong: audit.wrong.iter().map(WrongFields::from).collect(),
             complete: audit.recorded == merge.units(),
             count: total.map(|count| count.solutions.to_string()),
             published: total.map_or(Verdict::Unknown, Count::verdict).name(),
@@ -174,7 +268,9 @@ impl Findings {
             ("shows", format!("with 95% confidence, that fewer than {detectable} units are wrong")),
             (
                 "does not show",
-                format!("that none is: a single wrong unit had a {percent:.2}% chance to be found"),
+                format!(
+                    "that none is: a single wrong unit would be found {percent:.2}% of the time"
+                ),
             ),
             ("", engine),
         ]
