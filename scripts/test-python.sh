@@ -24,5 +24,5 @@ mypy --cache-dir "$work/mypy"
 cargo clippy --locked -- -D warnings
 rm -rf "$work/wheel"
 maturin build --quiet --profile unoptimised --out "$work/wheel"
-pip install --quiet --disable-pip-version-check --force-reinstall "$work"/wheel/queens-*-abi3-*.whl
+pip install --quiet --disable-pip-version-check --force-reinstall "$work"/wheel/queens_counter-*-abi3-*.whl
 PYTHONDONTWRITEBYTECODE=1 pytest --quiet -p no:cacheprovider "$@"

@@ -3,27 +3,44 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use queens::Partials;
-use queens::checkpoint::{Checkpoint, Event, Outcome};
+use queens::checkpoint::{Checkpoint, Event, Label, Outcome};
 use queens::study::Study;
+use queens::{Counter, Partials};
 
 use crate::failure::Result;
 use crate::options::Options;
 use crate::task::{Callback, Task};
 
+pub const CHECKPOINT_ADVICE: &str = "this count may take over ten minutes, and a stop would lose all \
+                                     of it. To keep its work, start it again with checkpoint=FILE";
+
+pub fn counter(options: &Options<'_>) -> Result<Counter> {
+    Ok(options.counter()?.partials(options.named::<Partials>("partials")?))
+}
+
+pub fn label(options: &Options<'_>) -> Result<Option<Label>> {
+    Ok(options.get::<String>("label")?.map(|name| name.parse()).transpose()?)
+}
+
 /// The count, and its parts.
 #[pyfunction]
 pub fn count<'py>(options: Options<'py>, progress: Callback<'py>) -> Result<(u128, Vec<u128>)> {
-    let counter = options.counter()?.partials(options.named::<Partials>("partials")?);
+    let (counter, label) = (counter(&options)?, label(&options)?);
     let checkpoint: Option<PathBuf> = options.get("checkpoint")?;
     let task = Task::new(options.py(), progress);
     let task = if checkpoint.is_some() { task.always_waited_for() } else { task };
     task.run(move |link| {
         let counter = counter.cancel_with(link.cancel.clone());
+        let mut has_advised = false;
         let count = match checkpoint {
-            None => counter.run_with_progress(|progress| link.report(progress.fraction))?,
+            None => counter.run_with_progress(|progress| {
+                link.report(progress.fraction);
+                if progress.calls_for_a_checkpoint() && !std::mem::replace(&mut has_advised, true) {
+                    link.warn(CHECKPOINT_ADVICE.into());
+                }
+            })?,
             Some(path) => {
-                let checkpoint = Checkpoint::open(path, counter, None)?;
+                let checkpoint = Checkpoint::open(path, counter, None)?.label(label);
                 if let Some(damage) = checkpoint.damage() {
                     link.warn(format!("{damage}; units with no good record are counted again"));
                 }
@@ -32,7 +49,7 @@ pub fn count<'py>(options: Options<'py>, progress: Callback<'py>) -> Result<(u12
                     Event::Warning(warning) => link.warn(warning.to_string()),
                     _ => {}
                 })?;
-                let Outcome::Whole(count) = outcome else { unreachable!("no shard was asked for") };
+                let Outcome::Whole(count) = outcome else { unreachable!("no share was asked for") };
                 count
             }
         };
@@ -53,6 +70,7 @@ pub struct Plan {
     projected_seconds: f64,
     projected_error_seconds: f64,
     samples: usize,
+    longest_unit_seconds: f64,
 }
 
 #[pyfunction]
@@ -72,6 +90,7 @@ pub fn plan<'py>(options: Options<'py>, progress: Callback<'py>) -> Result<Plan>
         projected_seconds: projection.seconds,
         projected_error_seconds: projection.error_seconds,
         samples: projection.samples,
+        longest_unit_seconds: projection.longest_unit_seconds,
     })
 }
 

@@ -10,6 +10,7 @@ mod counts;
 mod failure;
 mod listing;
 mod options;
+mod pool;
 mod solving;
 mod task;
 
@@ -22,8 +23,12 @@ mod _native {
     #[pymodule_export]
     use crate::listing::{Listing, array};
     #[pymodule_export]
+    use crate::pool::{Pool, PoolWorker};
+    #[pymodule_export]
     use crate::solving::{compare, methods, solve};
 
+    #[pymodule_export]
+    const CHECKPOINT_ADVICE: &str = crate::counts::CHECKPOINT_ADVICE;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

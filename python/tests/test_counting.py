@@ -74,9 +74,9 @@ def test_a_checkpoint_that_is_lost_on_the_way_is_told(tmp_path: Path) -> None:
 
 
 def test_plans_make_a_table() -> None:
-    table = pandas.DataFrame([queens.plan(n, threads=1) for n in (8, 9)])
+    table = pandas.DataFrame([queens.plan(n, threads=1, fundamental=True) for n in (8, 9)])
     assert table["n"].tolist() == [8, 9]
-    assert (table["projected_seconds"] > 0).all()
+    assert (table[["projected_seconds", "longest_unit_seconds"]] > 0).all(axis=None)
 
 
 def test_an_estimate_is_near_the_count_and_its_seed_decides_it() -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import decimal
 from typing import TYPE_CHECKING, SupportsIndex, overload
 
-from . import _native
+from . import _native, _pool
 from ._keywords import Counting, Planning, Size
 from ._options import checked, known, size, whole
 from ._progress import Progress, callback
@@ -41,17 +41,25 @@ def count(
         fundamental: Count the classes under rotation and reflection.
         black_rows: The mask of the rows whose queens stand on black squares.
         checkpoint: A file that records the finished units, and that a later call resumes from.
-        engine, device, kernel, threads, memory: The means. None changes the count.
+        label: The name of the machine or the contributor, for the checkpoint.
+        executor: A `concurrent.futures.Executor`, whose workers then do the counting.
+        range_seconds: About how long a worker counts before it sends its records. 180 by default.
+        engine, device, kernel, threads, memory: The resources, which never change the count. With
+            an executor they are each worker's, and the device "auto" takes its GPUs if it has any.
     """
     request = size(n) | checked(partials=partials) | known("count", Counting, options)
-    total, parts = _native.count(request, callback(progress))
+    for name, needed in ("label", "checkpoint"), ("range_seconds", "executor"):
+        if name in request and needed not in request:
+            raise ValueError(f"{name} needs the keyword {needed}")
+    run = _pool.count if "executor" in request else _native.count
+    total, parts = run(request, callback(progress))
     return total if partials is None else parts
 
 
 def plan(n: Size, *, progress: Progress = None, **options: Unpack[Planning]) -> Plan:
     """Project the time and the memory of a count, by timing a sample of its work.
 
-    It takes the keywords of `count`, but for `fundamental`, `partials` and `checkpoint`.
+    It takes the keywords of `count`, except `partials` and those for checkpoints and pools.
     """
     return Plan(**_native.plan(size(n) | known("plan", Planning, options), callback(progress)))
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from typing import SupportsIndex, TypedDict
 
 #: The side of the board, or a rectangle as ``(rows, columns)`` or ``"8x10"``.
@@ -59,6 +60,7 @@ class Planning(_Search, Rules, total=False):
     """The keywords of `plan`."""
 
     black_rows: int | None
+    fundamental: bool
     engine: str | None
     device: str | None
     memory: int | str | None
@@ -67,5 +69,7 @@ class Planning(_Search, Rules, total=False):
 class Counting(Planning, total=False):
     """The keywords of `count`."""
 
-    fundamental: bool
     checkpoint: File | None
+    label: str | None
+    executor: Executor | None
+    range_seconds: float | None

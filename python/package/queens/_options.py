@@ -6,9 +6,13 @@ import operator
 import os
 import re
 from collections.abc import Callable, Mapping, Set
+from concurrent.futures import Executor
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+# That module uses this one too, so neither takes names from the other while it loads.
+from . import _boards
 
 
 def wrong_type(name: str, wanted: str, value: object) -> TypeError:
@@ -102,9 +106,16 @@ def squares(name: str, value: Any) -> list[str | tuple[int, int]]:
     return [one if isinstance(one, str) else pair(name, one, wanted) for one in given]
 
 
-def position(name: str, value: Any) -> bytes | Path:
-    is_grid = isinstance(value, str) and "\n" in value
-    return value.encode() if is_grid else file(name, value)
+def position(name: str, value: Any) -> object:
+    return _boards.position_argument(name, value)
+
+
+def executor(name: str, value: Any) -> Executor:
+    if not isinstance(value, Executor):
+        raise wrong_type(
+            name, "a concurrent.futures.Executor, as from client.get_executor()", value
+        )
+    return value
 
 
 def memory(name: str, value: Any) -> str:
@@ -136,13 +147,15 @@ CHECKS: dict[str, Callable[[str, Any], object]] = {
     **dict.fromkeys(("limit", "seed", "step_limit", "sweeps"), partial(whole, bits=64)),
     **dict.fromkeys(("cube", "fundamental", "maximize", "toroidal"), flag),
     **dict.fromkeys(
-        ("device", "engine", "kernel", "method", "partials", "piece", "symmetry"), text
+        ("device", "engine", "kernel", "label", "method", "partials", "piece", "symmetry"), text
     ),
     "board": position,
     "checkpoint": file,
+    "executor": executor,
     "memory": memory,
     "methods": names,
     "queen": squares,
+    "range_seconds": seconds,
     "time_limit": seconds,
     "weights": grid,
 }

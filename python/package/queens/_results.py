@@ -20,6 +20,7 @@ class Plan:
     projected_seconds: float
     projected_error_seconds: float
     samples: int
+    longest_unit_seconds: float
 
 
 @dataclass(frozen=True)
