@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 use queens::{Device, Gpu, Kernel, Machine};
 use serde::Serialize;
 
-use crate::cli::failure::{Failure, with_advice};
+use crate::cli::failure::Failure;
 use crate::cli::output::{self, Report, TextOrJson};
 
 /// Show the CPU, its cores, the kernels it can run, and the GPUs
@@ -58,10 +58,17 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         threads: Machine::default_threads()?,
         kernels: Kernel::available().map(Kernel::name).collect(),
         kernel: Kernel::best().name(),
-        no_gpus: gpus.as_ref().err().map(with_advice),
+        no_gpus: gpus.as_ref().err().map(cause),
         gpus: gpus.into_iter().flatten().map(GpuInfo::from).collect(),
     };
     output::print(args.format, &info)
+}
+
+/// The first sentence of an error. The rest is advice for someone who asked for a GPU, and most
+/// machines have none.
+fn cause(error: &queens::Error) -> String {
+    let text = error.to_string();
+    text.split_once(". ").map_or(&*text, |(cause, _advice)| cause).into()
 }
 
 impl Report for Info {
