@@ -1,5 +1,5 @@
 #!/bin/bash
-# Measures this machine and writes results/. docs/benchmarking.md describes each page.
+# Measures this machine and writes results/. Run it on a machine that is otherwise idle.
 set -euo pipefail
 shopt -s inherit_errexit
 export LC_ALL=C
@@ -8,7 +8,15 @@ usage() {
     cat <<'TEXT'
 Usage: scripts/results.sh [OPTION...] [SECTION...]
 
-Sections (all, if none is named): counts engines scaling bench variants compare estimate
+Each section writes the page of its name. All are run, if none is named.
+
+  counts          The counts to n = 22, with times and verdicts
+  engines         Each engine and kernel on one thread, and their ratios to the baselines
+  scaling         One count on T threads against T separate processes, and bench --scaling
+  bench           The benchmark, with more runs while it is noisy. A result with a warning is not kept
+  variants        The variants against textbook searches, and their largest counts
+  compare         The solvers' race
+  estimate        The calibration of queens estimate
 
   --classic PATH  A textbook bitmask search, to time beside the engines
   --slice PATH    A one-thread prototype of the colour split, likewise
@@ -17,7 +25,8 @@ Sections (all, if none is named): counts engines scaling bench variants compare 
   --quick         Small boards and few runs, to try the script. Needs --out
   --out DIR       Write into DIR [default: results/]
 
-QUEENS names the program, if it is not to be built.
+QUEENS names the program, if it is not to be built. A wrong count from any program stops
+the script, and a section that fails leaves its old files alone.
 TEXT
 }
 
@@ -262,10 +271,18 @@ TEXT
 
 bench() {
     heading "The benchmark"
-    shown bench ${quick:+"$quick"} --format markdown --save bench.json --plot bench.svg
+    # A virtual machine needs many runs before its scores settle.
+    local runs run_counts=(20 50 120)
+    [[ -z $quick ]] || run_counts=(3)
+    for runs in "${run_counts[@]}"; do
+        shown bench ${quick:+"$quick"} --runs "$runs" --format markdown --save bench.json --plot bench.svg \
+            >"$scratch/call"
+        grep -q 'the runs were noisy' "$pages/bench.json" || break
+    done
     if [[ -z $quick ]] && ! grep -q '"warnings": \[\]' "$pages/bench.json"; then
         fail 1 "the benchmark gave a warning, so its scores are not kept: try again on an idle machine"
     fi
+    cat "$scratch/call"
     # shellcheck disable=SC2016
     printf '`queens bench --compare results/bench.json YOURS.json` puts another machine beside this one.\n\n'
     printf '![The scores](bench.svg)\n\n'

@@ -25,7 +25,7 @@ fn every_workload_is_measured_saved_and_drawn() {
         json!([
             ["scalar", 1, 14, "dfs", "portable"],
             ["vector", 1, 15, "dfs", best],
-            ["split", 1, 17, "split", best],
+            ["split", 2, 17, "split", best],
         ])
     );
     assert_eq!(saved["machine"]["cpu"], run("info --format json").json()["cpu"]);
@@ -59,6 +59,46 @@ fn a_shared_count_is_timed_on_all_the_threads() {
     assert_eq!(result["seconds"], 724.0 / result["median"].as_f64().unwrap());
 }
 
+/// The cores that this process may use, as the benchmark finds them.
+#[cfg(target_os = "linux")]
+pub fn cores() -> Vec<u64> {
+    let call = "bench --each-core --quick --runs 1 --size 8 --workload vector --format json";
+    let results = run(call).json()["results"].as_array().unwrap().clone();
+    results.iter().map(|result| result["cores"][0].as_u64().unwrap()).collect()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn it_runs_on_each_core_or_on_those_that_are_named() {
+    let (cores, status) = (cores(), fs::read_to_string("/proc/self/status").unwrap());
+    let list = queens::bench::core_list(&Vec::from_iter(cores.iter().map(|&core| core as usize)));
+    assert!(status.contains(&format!("Cpus_allowed_list:\t{list}\n")), "{cores:?}");
+
+    let (call, last) =
+        ("bench --quick --runs 1 --size 8 --workload vector", cores[cores.len() - 1]);
+    let saved = run(&format!("{call} --cores {last} --threads 2 --format json")).json();
+    let results = saved["results"].as_array().unwrap().iter();
+    let ran_on = Vec::from_iter(results.map(|result| [&result["threads"], &result["cores"]]));
+    assert_eq!(json!(ran_on), json!([[1, [last]], [2, [last]]]));
+    let has_one_core = saved["machine"]["logical_cores"] == 1;
+    assert_eq!(saved["score"]["all_threads"].is_number(), has_one_core);
+    assert!(saved["warnings"].to_string().contains("2 threads shared 1 logical core"));
+
+    run(&format!("{call} --cores 5000"))
+        .refused(&format!("core 5000: this process may use {list}"));
+    run(&format!("{call} --each-core --threads 2")).refused("by one thread");
+    if cores.len() > 1 {
+        run(&format!("{call} --cores {list} --threads 1")).refused("at least as many threads");
+    }
+}
+
+#[test]
+fn info_gives_no_advice_about_a_gpu_that_nobody_asked_for() {
+    let info = finish(queens("info").env("CUDA_VISIBLE_DEVICES", "")).success();
+    let line = info.lines().last().unwrap();
+    assert!(line.contains("none: ") && !line.contains("Install") && !line.contains("--"), "{line}");
+}
+
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 #[test]
 fn the_cpu_is_named_as_linux_names_it() {
@@ -80,13 +120,25 @@ fn the_cpu_is_named_as_linux_names_it() {
 #[test]
 fn a_bad_call_fails_before_the_work_and_leaves_files_alone() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("old.json"), "kept").unwrap();
+    let old = r#"{"format": "queens bench"}"#;
+    fs::write(folder.path().join("old.json"), old).unwrap();
+    fs::write(folder.path().join("notes"), "kept").unwrap();
     let lacking = Kernel::ALL.iter().find(|&&one| Kernel::available().all(|other| other != one));
     let lacking = lacking.unwrap().name();
     for (options, cause) in [
         ("--save missing/a.json", "cannot write missing/a.json"),
         ("--save old.json --plot missing/a.svg", "cannot write missing/a.svg"),
         ("--save a.svg --plot ./a.svg", "the same file"),
+        ("--save notes", "would be lost"),
+        ("--plot notes", "would be lost"),
+        ("--title Mine", "--plot"),
+        ("--panels", "--plot"),
+        ("--cores 0,,1", "as in 0,2,4-7"),
+        ("--cores -1", "as in 0,2,4-7"),
+        ("--cores 0-99999999999", "as in 0,2,4-7"),
+        ("--cores 3-1", "write 1-3"),
+        ("--cores 0 --device cuda", "cannot be pinned"),
+        ("--each-core --scaling", "cannot be used with"),
         ("--plot a.png", "only SVG"),
         (&format!("--save old.json --kernel {lacking}"), lacking),
         ("--workload gpu", "scalar, vector, split"),
@@ -99,6 +151,6 @@ fn a_bad_call_fails_before_the_work_and_leaves_files_alone() {
         finish(queens(&format!("bench --runs 1000 {options}")).current_dir(&folder)).refused(cause);
     }
     run("bench --runs 0").refused("from 1 to 1000");
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
-    assert_eq!(fs::read_to_string(folder.path().join("old.json")).unwrap(), "kept");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    assert_eq!(fs::read_to_string(folder.path().join("old.json")).unwrap(), old);
 }

@@ -1,6 +1,6 @@
 //! Saved results of `queens bench`: reading, showing and comparing them.
 //!
-//! The files in `tests/data/bench/v1` are as the first release wrote them, and must never change.
+//! The files in `tests/data/bench/v1` are as releases 0.1.0 and 0.1.1 wrote them, and must never change.
 
 use std::fs;
 
@@ -9,8 +9,11 @@ use tempfile::TempDir;
 
 use crate::common::{Ran, finish, queens};
 
-const STORED: [&str; 2] =
-    [include_str!("../data/bench/v1/default.json"), include_str!("../data/bench/v1/scaling.json")];
+const STORED: [&str; 3] = [
+    include_str!("../data/bench/v1/default.json"),
+    include_str!("../data/bench/v1/scaling.json"),
+    include_str!("../data/bench/v1/release-0.1.1.json"),
+];
 
 struct Folder(TempDir);
 
@@ -74,12 +77,15 @@ fn a_saved_rate_keeps_its_last_digit() {
 
 #[test]
 fn results_of_format_version_1_keep_their_scores() {
-    for (stored, title) in STORED.into_iter().zip(["per second", "speed-up over one thread"]) {
+    let titles = ["per second", "speed-up over one thread", "benchmark: Zen 5, two cores"];
+    for (stored, title) in STORED.into_iter().zip(titles) {
         let folder = Folder::with(&[stored.as_bytes()]);
         let shown = folder.bench("--show a.json --format json").json();
         let stored: Value = serde_json::from_str(stored).unwrap();
-        for (part, field) in [("machine", "cpu"), ("machine", "os"), ("program", "compiler")] {
-            assert_eq!(shown[part][field], stored[part][field]);
+        for part in ["machine", "program"] {
+            for (field, value) in stored[part].as_object().unwrap() {
+                assert_eq!(&shown[part][field], value, "{field}");
+            }
         }
         let [shown, stored] = [&shown, &stored].map(|all| all["results"].as_array().unwrap());
         assert_eq!(shown.len(), stored.len());
@@ -90,8 +96,32 @@ fn results_of_format_version_1_keep_their_scores() {
         }
         assert!(folder.plot("--show a.json").contains(title));
     }
-    let both = Folder::with(&STORED.map(str::as_bytes));
-    assert_eq!(both.bench("--compare a.json b.json --format json").json()[0]["workload"], "scalar");
+}
+
+#[test]
+fn results_of_any_releases_compare_on_the_work_that_they_share() {
+    let today = STORED[2].replace("0.1.1", "0.2.0").replace(
+        "\"split\",\n      \"workload_version\": 1",
+        "\"split\",\n      \"workload_version\": 2",
+    );
+    let folder = Folder::with(&[STORED[0], STORED[2], &today].map(str::as_bytes));
+    for (files, workloads, left_out) in [
+        ("a.json b.json", "scalar vector", "b.json: split v1 of queens 0.1.1 (n = 17) is left out"),
+        ("b.json c.json", "scalar vector", "c.json: split v2 (n = 17) is left out"),
+        ("b.json b.json", "scalar vector split", ""),
+        ("c.json c.json", "scalar vector split", ""),
+    ] {
+        let ran = folder.bench(&format!("--compare {files} --format json"));
+        assert!(ran.stderr.contains(left_out), "{ran:?}");
+        assert_eq!(ran.stderr.contains("left out"), !left_out.is_empty(), "{ran:?}");
+        let pairs = ran.json();
+        let on_one_thread = pairs.as_array().unwrap().iter().step_by(2);
+        let names = Vec::from_iter(on_one_thread.map(|pair| pair["workload"].as_str().unwrap()));
+        assert_eq!(names.join(" "), workloads);
+    }
+    let pair = &folder.bench("--compare b.json c.json --format json").json()[0];
+    assert!(pair["one_thread_score_a"].is_number());
+    assert_eq!(pair["one_thread_score_a"], pair["one_thread_score_b"]);
 }
 
 #[test]
@@ -112,7 +142,7 @@ fn scores_come_from_the_rates_in_every_format() {
 #[test]
 fn each_doubt_gets_one_warning_with_advice() {
     for (saved, warning) in [
-        (saved(&[&[90.0, 100.0, 110.0]]), "noisy: ±10.0% for scalar on 1 thread. Close other"),
+        (saved(&[&[90.0, 100.0, 110.0]]), "on 1 thread is uncertain by ±7.2%. --runs 35"),
         (saved(&[&[100.0, 100.0]]), "2 runs cannot show the noise. Use --runs 3"),
         (saved(&[&[100.0; 3], &[250.0; 3]]), "125.0% shows that the machine's speed changed"),
         (edited("/background_load", json!(1.5)), "busy: other programs used 1.5 cores"),
@@ -156,12 +186,18 @@ fn a_virtual_machine_needs_a_wider_lead_and_so_does_one_that_may_be() {
 }
 
 #[test]
-fn results_of_two_releases_are_compared_with_a_warning() {
-    let compare = |b| Folder::with_json(&steady(), &b).bench("--compare a.json b.json");
-    assert_eq!(compare(steady()).stderr, "");
-    let ran = compare(edited("/program/version", json!("0.1.1")));
-    assert!(ran.stderr.contains("a.json is from queens 0.1.0 and b.json from 0.1.1"), "{ran:?}");
-    ran.success();
+fn the_noise_warning_judges_the_score_and_its_advice_settles_it() {
+    let warnings = |saved: &Value| Folder::with_json(saved, saved).bench("--show a.json").stderr;
+    let runs = |runs| Vec::from_iter([90.0, 100.0, 110.0].into_iter().cycle().take(runs));
+    assert!(warnings(&saved(&[&runs(6)])).contains("--runs 30 should settle it"));
+    assert_eq!(warnings(&saved(&[&runs(30)])), "");
+    // An efficiency of 115% is within the noise of these runs.
+    let fast = Vec::from_iter(runs(30).iter().map(|rate| 2.3 * rate));
+    assert_eq!(warnings(&saved(&[&runs(30), &fast])), "");
+
+    let mut noisy_split = labelled("mine", 2e6, 3e6);
+    noisy_split["results"][4]["rates"] = json!([1e9, 2e9, 3e9]);
+    assert_eq!(warnings(&noisy_split), "");
 }
 
 #[test]
@@ -179,35 +215,104 @@ fn a_result_with_a_warning_neither_wins_nor_loses() {
                 "unknown"
             );
             assert!(!folder.bench(call).success().contains("faster"));
-            assert!(folder.plot(call).contains("no clear lead"));
+            assert!(folder.plot(call).contains("Warning: a.json: "));
         }
     }
 }
 
-/// With a second workload, which is a hundred times as fast.
+/// With the vector workload, a hundred times as fast, and the colour split, ten thousand times.
 fn labelled(label: &str, one_thread: f64, two_threads: f64) -> Value {
-    let mut both = saved(&[&[one_thread; 3], &[two_threads; 3]]);
-    let second = saved(&[&[100.0 * one_thread; 3], &[100.0 * two_threads; 3]]);
-    for mut result in second["results"].as_array().unwrap().clone() {
-        result["workload"] = json!("vector");
-        both["results"].as_array_mut().unwrap().push(result);
+    let mut all = saved(&[&[one_thread; 3], &[two_threads; 3]]);
+    for (workload, engine, times) in [("vector", "dfs", 1e2), ("split", "split", 1e4)] {
+        let faster = saved(&[&[times * one_thread; 3], &[times * two_threads; 3]]);
+        for mut result in faster["results"].as_array().unwrap().clone() {
+            (result["workload"], result["engine"]) = (json!(workload), json!(engine));
+            all["results"].as_array_mut().unwrap().push(result);
+        }
     }
-    both["label"] = json!(label);
-    both
+    all["label"] = json!(label);
+    all
+}
+
+/// The lines of a text, with single spaces.
+fn lines(text: &str) -> Vec<String> {
+    text.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")).collect()
 }
 
 #[test]
-fn a_result_leads_with_the_geometric_means_of_its_workloads() {
+fn the_scores_are_the_geometric_means_of_the_row_by_row_workloads_alone() {
     let folder = Folder::with(&[labelled("mine", 2e6, 3e6).to_string().as_bytes()]);
-    let text = folder.bench("--show a.json").success();
-    assert!(
-        text.starts_with("one-thread score   20.0\nall-threads score  30.0\n\nlabel "),
-        "{text}"
-    );
+    let expected = [
+        "one-thread score 20.0 M solutions/s ±0.0% on 1 thread (scalar v1, vector v1)",
+        "all-threads score 30.0 M solutions/s ±0.0% on 2 threads (scalar v1, vector v1)",
+        "colour split 20000 M solutions/s ±0.0% on 1 thread (split v1)",
+        "colour split 30000 M solutions/s ±0.0% on 2 threads (split v1)",
+        "",
+    ];
+    assert_eq!(lines(&folder.bench("--show a.json").success())[..5], expected);
+    let shown = folder.bench("--show a.json --format json").json();
+    let fields = ["one_thread", "all_threads", "workloads", "version"];
     assert_eq!(
-        folder.bench("--show a.json --format json").json()["score"],
-        json!({"one_thread": 20e6, "all_threads": 30e6, "workloads": ["scalar", "vector"]})
+        json!(["score", "colour_split"].map(|part| fields.map(|field| &shown[part][field]))),
+        json!([
+            [20e6, 30e6, ["scalar", "vector"], "scalar v1, vector v1"],
+            [20e9, 30e9, ["split"], "split v1"]
+        ])
     );
+}
+
+#[test]
+fn a_run_on_fewer_than_all_threads_has_no_all_threads_score() {
+    let whole = labelled("whole", 2e6, 3e6);
+    let mut part = labelled("part", 2e6, 4e6);
+    part["machine"]["logical_cores"] = json!(4);
+    let folder = Folder::with_json(&part, &whole);
+    assert!(folder.bench("--show a.json --format json").json()["score"]["all_threads"].is_null());
+    let text = folder.bench("--show a.json").success();
+    assert!(text.contains("\n2-thread score") && !text.contains("all-threads"), "{text}");
+    assert!(!folder.plot("--show a.json").contains("all threads"));
+
+    let ran = folder.bench("--compare a.json b.json");
+    assert!(ran.stderr.contains("a.json: it did not run on all threads"), "{ran:?}");
+    let ranked = [
+        "score, several threads A: part 2 40.0 100.0%",
+        "score, all threads B: whole 2 30.0 100.0%",
+    ];
+    assert_eq!(lines(&ran.success())[3..5], ranked);
+}
+
+#[test]
+fn fast_and_slow_cores_stand_apart() {
+    let mut cores = saved(&[&[2e6; 3], &[4e6; 3], &[1e6; 3], &[3.9e6; 3]]);
+    for (core, result) in cores["results"].as_array_mut().unwrap().iter_mut().enumerate() {
+        (result["threads"], result["cores"]) = (json!(1), json!([core]));
+    }
+    cores["each_core"] = json!(true);
+    let folder = Folder::with_json(&cores, &steady());
+    let text = lines(&folder.bench("--show a.json").success());
+    assert_eq!(text[..2], ["one-thread score 4.00 M solutions/s ±0.0% on core 1 (scalar v1)", ""]);
+    let rows = [
+        "1 4.00 ±0.0% 100.0% -",
+        "3 3.90 ±0.0% 97.5% -",
+        "0 2.00 ±0.0% 50.0% -",
+        "2 1.00 ±0.0% 25.0% -",
+    ];
+    assert_eq!(text[text.len() - 4..], rows);
+    let svg = folder.plot("--show a.json");
+    let bars = svg.lines().filter_map(|line| line.strip_prefix("core "));
+    assert!(bars.eq(["1", "3", "0", "2"]), "{svg}");
+    assert_eq!(folder.bench("--compare a.json b.json --format json").json()[0]["ratio"], 0.25);
+}
+
+#[test]
+fn a_chart_has_one_panel_unless_more_are_asked_for_and_takes_a_title() {
+    let folder = Folder::with_json(&labelled("a", 2e6, 3e6), &labelled("b", 1e6, 2e6));
+    for call in ["--show a.json", "--compare a.json b.json"] {
+        let panels = |svg: String| svg.matches("Millions of solutions per second").count();
+        assert_eq!(panels(folder.plot(call)), 1);
+        assert_eq!(panels(folder.plot(&format!("{call} --panels"))), 4);
+        assert!(folder.plot(&format!("{call} --title <R&D>")).contains("\n&lt;R&amp;D&gt;\n"));
+    }
 }
 
 #[test]
@@ -217,7 +322,6 @@ fn any_number_of_results_are_ranked_in_a_table_and_in_bars() {
     let folder = Folder::with(&files.each_ref().map(|file| file.as_bytes()));
     let call = "--compare a.json b.json c.json";
     let text = folder.bench(call).success();
-    let lines = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
     let expected = [
         "score, one thread C: quick 1 40.0 100.0% 5.0% C is faster",
         "B: wide 1 30.0 75.0% 5.0% B is faster",
@@ -226,15 +330,15 @@ fn any_number_of_results_are_ranked_in_a_table_and_in_bars() {
         "C: quick 2 59.0 98.3% 5.0% C is faster",
         "A: slow 2 20.0 33.3%",
     ];
-    assert_eq!(lines.skip(1).take(6).collect::<Vec<_>>(), expected);
+    assert_eq!(lines(&text)[1..7], expected);
 
     let svg = folder.plot(call);
-    let bars = svg.lines().filter(|line| line.ends_with(", 2 threads")).take(3);
-    assert!(bars.eq(["B: wide, 2 threads", "C: quick, 2 threads", "A: slow, 2 threads"]), "{svg}");
-    assert!(svg.contains("one thread: C leads") && svg.contains("all threads: no clear lead"));
+    let rows = svg.lines().filter(|line| ["slow", "wide", "quick"].contains(line));
+    assert!(rows.eq(["wide", "quick", "slow"]), "{svg}");
+    assert!(svg.contains("\n60.0 (2 threads)\n") && svg.contains("\n40.0\n"), "{svg}");
 
     let pairs = folder.bench(&format!("{call} --format json")).json();
-    let firsts = pairs.as_array().unwrap().iter().step_by(4);
+    let firsts = pairs.as_array().unwrap().iter().step_by(6);
     let labels: Vec<_> = firsts.map(|pair| [&pair["label_a"], &pair["label_b"]]).collect();
     assert_eq!(json!(labels), json!([["slow", "wide"], ["slow", "quick"], ["wide", "quick"]]));
     assert!(folder.bench("--compare a.json").success().contains("A: slow"));
@@ -252,8 +356,12 @@ fn machines_of_different_sizes_also_meet_on_all_their_threads() {
 #[test]
 fn different_work_is_not_compared() {
     for (pointer, value, cause) in [
-        ("/results/0/workload_version", json!(2), "and scalar v2 (n = 14, dfs) are different work"),
-        ("/results/0/n", json!(13), "and scalar v1 (n = 13, dfs) are different work"),
+        (
+            "/results/0/workload_version",
+            json!(2),
+            "has scalar v2 (n = 14), but a.json has scalar v1",
+        ),
+        ("/results/0/n", json!(13), "has scalar v1 (n = 13), but a.json has scalar v1 (n = 14)"),
         ("/results/0/workload", json!("other"), "no workload in common"),
     ] {
         let folder = Folder::with_json(&steady(), &edited(pointer, value));
@@ -284,6 +392,9 @@ fn an_unreadable_result_gets_its_cause() {
     ] {
         refused(edited(pointer, value).to_string().as_bytes(), cause);
     }
+    let mut mixed = saved(&[&[1e6], &[2e6]]);
+    mixed["results"][1]["workload_version"] = json!(2);
+    refused(mixed.to_string().as_bytes(), "result 2 gives its workload another version");
     Folder::with(&[]).bench("--show a.json").refused("cannot read a.json");
 }
 

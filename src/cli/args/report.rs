@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::values::seconds;
 use crate::cli::failure::Failure;
 use crate::cli::output::plot::PlotFile;
-use crate::cli::output::{Format, OutputFile, ProgressDisplay};
+use crate::cli::output::{FileKind, Format, OutputFile, ProgressDisplay, Text};
 
 #[derive(clap::Args)]
 pub struct ReportArgs {
@@ -50,6 +50,28 @@ impl PlotArg {
             let advice = format!("write {} for {given}", better.display());
             return Err(Failure::Usage(format!("--plot draws only SVG: {advice}")));
         }
-        Ok(Some(PlotFile(OutputFile::check(path)?)))
+        Ok(Some(PlotFile(OutputFile::check_for(path, FileKind::Svg)?)))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct TitleArg {
+    /// The title of the plot
+    #[arg(long, value_name = "TEXT", requires = "plot", value_parser = short_text)]
+    title: Option<Text>,
+}
+
+impl TitleArg {
+    pub fn or(&self, usual: impl Into<String>) -> String {
+        self.title.as_ref().map_or_else(|| usual.into(), Text::to_string)
+    }
+}
+
+/// A title or a label.
+pub fn short_text(text: &str) -> Result<Text, String> {
+    let text = Text::from(text).to_string();
+    match text.trim().chars().count() {
+        1..=100 => Ok(text.trim().into()),
+        _ => Err("give from 1 to 100 characters".into()),
     }
 }

@@ -20,6 +20,8 @@ pub(super) struct Load<'a> {
     pub work: &'a Work,
     /// Each copy is timed up to the first count that it finishes after this long.
     pub length: Duration,
+    /// After this long, the counts in hand are given up.
+    pub limit: Duration,
     pub count: CountFn<'a>,
 }
 
@@ -36,8 +38,9 @@ pub(super) struct Throughput {
 pub(super) struct Laps {
     pub counts: u64,
     setup: Duration,
-    /// There once its time is up.
+    /// Counts per second, up to the last one that was timed.
     pub per_second: Option<f64>,
+    is_time_up: bool,
 }
 
 impl Laps {
@@ -45,17 +48,18 @@ impl Laps {
     pub fn add(&mut self, at: Duration, setup: Duration, length: Duration) -> bool {
         self.counts += 1;
         self.setup += setup;
-        let is_last = self.per_second.is_none() && at >= length;
-        if is_last {
-            self.per_second = Some(self.counts as f64 / (at - self.setup).as_secs_f64());
+        if self.is_time_up {
+            return false;
         }
-        is_last
+        self.per_second = Some(self.counts as f64 / (at - self.setup).as_secs_f64());
+        self.is_time_up = at >= length;
+        self.is_time_up
     }
 }
 
 /// What the copies share. Dropping a `Runner` ends it for all.
-#[derive(Default)]
 struct Race {
+    start: Instant,
     ready: AtomicUsize,
     timed: AtomicUsize,
     over: Cancel,
@@ -72,13 +76,22 @@ impl Drop for Runner<'_> {
 impl Load<'_> {
     /// A copy whose time is up goes on counting until the last one's is, so that slow cores are
     /// timed under the same load as fast ones. The first wrong value ends the run.
-    pub fn run(&self, cancel: &Cancel) -> Result<Throughput, Error> {
-        let (race, mut outcomes) = (Race::default(), Vec::new());
+    ///
+    /// There is no throughput if a copy had finished no count by the limit. `on_tick` is called many
+    /// times a second.
+    pub fn run(
+        &self,
+        cancel: &Cancel,
+        on_tick: &mut dyn FnMut(),
+    ) -> Result<Option<Throughput>, Error> {
+        let (ready, timed, over) = Default::default();
+        let (race, mut outcomes) = (Race { start: Instant::now(), ready, timed, over }, Vec::new());
         let copies: Vec<usize> = (0..self.work.copies()).collect();
         let on_progress = &mut |_| {
-            if cancel.is_cancelled() {
+            if cancel.is_cancelled() || race.start.elapsed() >= self.limit {
                 race.over.cancel();
             }
+            on_tick();
         };
         // A copy's error is its value, so that a signal at the same moment cannot hide it.
         let ended = Tasks { threads: Some(copies.len()), cancel, on_progress }.for_each(
@@ -90,33 +103,91 @@ impl Load<'_> {
         let laps: Vec<Laps> = outcomes.into_iter().collect::<Result<_, _>>()?;
         ended?;
         let per_second: Option<f64> = laps.iter().map(|laps| laps.per_second).sum();
-        Ok(Throughput {
+        Ok(per_second.map(|per_second| Throughput {
             counts: laps.iter().map(|laps| laps.counts).sum(),
-            rate: self.work.right_value() as f64 * per_second.ok_or(Error::Cancelled)?,
-        })
+            rate: self.work.right_value() as f64 * per_second,
+        }))
     }
 
     fn repeat(&self, copy: usize, Runner(race): &Runner, meter: &Meter) -> Result<Laps, Error> {
-        let copies = self.work.copies();
+        let (copies, cores) = (self.work.copies(), self.work.cores_of(copy));
+        if !cores.is_empty() {
+            // This thread ends with the run, so nothing else stays pinned.
+            affinity::pin(cores)?;
+        }
         // All begin together. A barrier would not let go when the run is cancelled.
         race.ready.fetch_add(1, SeqCst);
-        while race.ready.load(SeqCst) < copies {
+        while race.ready.load(SeqCst) < copies && !race.over.is_cancelled() {
             meter.advance(0.0)?;
             thread::sleep(Duration::from_millis(1));
         }
         let (start, mut laps) = (Instant::now(), Laps::default());
         while !race.over.is_cancelled() {
-            let Counted { value, setup } = match (self.count)(self.work, &race.over) {
+            let setup = match self.work.check(copy, (self.count)(self.work, &race.over)) {
                 Err(Error::Cancelled) => break,
-                counted => counted?,
+                counted => counted?.setup,
             };
-            self.work.check(copy, value)?;
-            if laps.add(start.elapsed(), setup, self.length)
-                && race.timed.fetch_add(1, SeqCst) + 1 == copies
+            if race.start.elapsed() > self.limit
+                || laps.add(start.elapsed(), setup, self.length)
+                    && race.timed.fetch_add(1, SeqCst) + 1 == copies
             {
                 break;
             }
         }
         Ok(laps)
+    }
+}
+
+/// The cores that a thread may run on. The threads that it starts inherit them, and so a count runs
+/// where its caller is pinned.
+#[cfg(target_os = "linux")]
+pub(super) mod affinity {
+    use queens_count::Error;
+    use rustix::thread::{self, CpuSet};
+
+    pub fn allowed() -> Result<Vec<usize>, Error> {
+        let set = thread::sched_getaffinity(None).map_err(refusal)?;
+        Ok((0..CpuSet::MAX_CPU).filter(|&core| set.is_set(core)).collect())
+    }
+
+    /// The cores must be among the allowed ones.
+    pub fn pin(cores: &[usize]) -> Result<(), Error> {
+        let mut set = CpuSet::new();
+        cores.iter().for_each(|&core| set.set(core));
+        thread::sched_setaffinity(None, &set).map_err(refusal)
+    }
+
+    /// The allowed cores, beginning with the one that this thread is on. None, if the system pins no
+    /// threads, as in some sandboxes.
+    pub fn nearest_first() -> Vec<usize> {
+        let mut cores = allowed().ok().filter(|all| pin(all).is_ok()).unwrap_or_default();
+        let current = thread::sched_getcpu();
+        cores.sort_by_key(|&core| core < current);
+        cores
+    }
+
+    fn refusal(cause: rustix::io::Errno) -> Error {
+        Error::InvalidRequest(format!("the system refuses to pin a thread to cores: {cause}"))
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) mod affinity {
+    use queens_count::Error;
+
+    pub fn allowed() -> Result<Vec<usize>, Error> {
+        let reason = match std::env::consts::OS {
+            "macos" => "macOS has no CPU affinity",
+            _ => "on this system the threads of a count would not inherit a CPU affinity",
+        };
+        Err(Error::InvalidRequest(format!("pinning threads to cores needs Linux: {reason}")))
+    }
+
+    pub fn pin(_cores: &[usize]) -> Result<(), Error> {
+        allowed().map(drop)
+    }
+
+    pub fn nearest_first() -> Vec<usize> {
+        Vec::new()
     }
 }

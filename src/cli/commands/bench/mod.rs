@@ -1,32 +1,30 @@
 //! `queens bench`
 //!
-//! `record` makes a `result::Benchmark` of what the library measured, or a `saved` file holds one.
-//! `report` and `picture` show one, and `compare` several.
+//! A `result::Benchmark` is measured or read from a file. `score` and `warnings` say what it comes
+//! to, `report` prints it, `compare` puts several side by side, and `chart` draws either.
 
+mod chart;
 mod compare;
-mod cpu;
-mod facts;
-mod format;
-mod picture;
-mod record;
+mod computer;
 mod report;
 mod result;
-mod row;
-mod saved;
 mod score;
 mod warnings;
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::cli::args::{self, PlotArg, ProgressArg, WorkloadArgs};
 use crate::cli::failure::Failure;
 use crate::cli::output::plot::PlotFile;
-use crate::cli::output::{self, OutputFile, Text};
+use crate::cli::output::{self, FileKind, OutputFile, Report, Text};
+use chart::ChartArgs;
 use compare::Comparison;
-use format::Format;
+use report::Summary;
 use result::Benchmark;
-use saved::Saved;
+
+const MOST_RUNS: usize = 1000;
 
 /// Measure this computer's speed on fixed, checked workloads
 #[derive(clap::Args)]
@@ -36,11 +34,11 @@ pub struct Args {
     workloads: WorkloadArgs,
 
     /// Time one count across all the threads: the vector workload at n = 17, unless others are named
-    #[arg(long)]
+    #[arg(long, conflicts_with = "each_core")]
     shared: bool,
 
     /// Also run on 2, 4, 8... threads
-    #[arg(long)]
+    #[arg(long, conflicts_with = "each_core")]
     scaling: bool,
 
     /// Timed runs of each workload, after one to warm up [default: 5, or 3 with --quick]
@@ -52,7 +50,7 @@ pub struct Args {
     quick: bool,
 
     /// A name for this result, which comparisons show
-    #[arg(long, value_name = "NAME", value_parser = label)]
+    #[arg(long, value_name = "NAME", value_parser = args::short_text)]
     label: Option<Text>,
 
     /// The form of the output
@@ -65,6 +63,8 @@ pub struct Args {
 
     #[command(flatten)]
     plot: PlotArg,
+    #[command(flatten)]
+    chart: ChartArgs,
 
     /// Show a saved result, and measure nothing
     #[arg(long, value_name = "FILE.json", conflicts_with_all = MEASURING, conflicts_with = "compare")]
@@ -82,30 +82,46 @@ pub struct Args {
     progress: ProgressArg,
 }
 
-const MEASURING: [&str; 11] = [
-    "workload", "size", "device", "kernel", "threads", "shared", "scaling", "runs", "quick",
-    "label", "save",
+/// The usual three, and Markdown.
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+    Markdown,
+}
+
+trait Markdown: Report {
+    fn write_markdown(&self, out: &mut impl Write) -> io::Result<()>;
+}
+
+const MEASURING: [&str; 13] = [
+    "workload",
+    "size",
+    "device",
+    "kernel",
+    "threads",
+    "cores",
+    "each_core",
+    "shared",
+    "scaling",
+    "runs",
+    "quick",
+    "label",
+    "save",
 ];
 
 const EXAMPLES: &str = "\
 Examples:
   queens bench
+  queens bench --each-core --plot cores.svg
   queens bench --scaling --plot scaling.svg
   queens bench --device cuda
-  queens bench --shared
   queens bench --label 'Eco mode' --save eco.json
-  queens bench --compare stock.json eco.json boost.json --plot ranking.svg";
+  queens bench --compare stock.json eco.json --plot ranking.svg --title 'Power limits'";
 
 fn runs(text: &str) -> Result<usize, String> {
-    args::whole_number(text, "the number of runs", 1..=1000)
-}
-
-fn label(text: &str) -> Result<Text, String> {
-    let label = Text::from(text).to_string();
-    match label.trim().chars().count() {
-        1..=100 => Ok(label.trim().into()),
-        _ => Err("a label has from 1 to 100 characters".into()),
-    }
+    args::whole_number(text, "the number of runs", 1..=MOST_RUNS)
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -118,25 +134,23 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         return Err(Failure::Usage(format!("the plot and the result {name} are the same file")));
     }
     if let Some(path) = &args.show {
-        return show(&Saved::from(&Benchmark::read(path)?), args.format, plot);
+        return show(args, &Benchmark::read(path)?, plot);
     }
     if !args.compare.is_empty() {
         let comparison = Comparison::read(&args.compare)?;
-        let drawn = plot.map_or(Ok(()), |file| file.write(&comparison.plot()));
-        let printed = format::print(args.format, &comparison);
-        comparison.warnings().iter().for_each(|warning| output::message("warning", warning));
-        return drawn.and(printed);
+        let drawn = plot.map_or(Ok(()), |file| file.write(&args.chart.ranking(&comparison)));
+        return drawn.and(print(args.format, &comparison, &comparison.warnings()));
     }
-    let file = args.save.as_deref().map(OutputFile::check).transpose()?;
+    let check = |path| OutputFile::check_for(path, FileKind::Benchmark);
+    let file = args.save.as_deref().map(check).transpose()?;
     let benchmark = measure(args)?;
-    let saved = Saved::from(&benchmark);
     // Neither a full disk nor a closed pipe may keep the result from the other places.
     let written = file.map_or(Ok(()), |file| {
         let mut json = Vec::new();
-        output::write(&mut json, output::Format::Json, &saved)?;
+        output::write(&mut json, output::Format::Json, &Summary::from(&benchmark))?;
         file.write(json)
     });
-    written.and(show(&saved, args.format, plot))
+    written.and(show(args, &benchmark, plot))
 }
 
 fn measure(args: &Args) -> Result<Benchmark, Failure> {
@@ -151,12 +165,30 @@ fn measure(args: &Args) -> Result<Benchmark, Failure> {
     bench.is_shared = args.shared;
     let mut display = args.progress.display("bench", args.quiet);
     let timings = bench.measure(runs, length, args.scaling, |progress| display.update(progress))?;
-    Ok(record::benchmark(timings, args.label.clone(), length, args.scaling))
+    Ok(Benchmark {
+        label: args.label.clone(),
+        scaling: args.scaling,
+        each_core: bench.each_core,
+        ..Benchmark::new(timings, length)
+    })
 }
 
-fn show(saved: &Saved, format: Format, plot: Option<PlotFile>) -> Result<(), Failure> {
-    let drawn = plot.map_or(Ok(()), |file| picture::draw(&file, saved.benchmark));
-    let printed = format::print(format, saved);
-    saved.warnings.iter().for_each(|warning| output::message("warning", warning));
-    drawn.and(printed)
+fn show(args: &Args, benchmark: &Benchmark, plot: Option<PlotFile>) -> Result<(), Failure> {
+    let drawn = plot.map_or(Ok(()), |file| match benchmark.scaling && !args.chart.panels {
+        true => file.write(&args.chart.scaling(benchmark)),
+        false => file.write(&args.chart.bars(benchmark)),
+    });
+    let summary = Summary::from(benchmark);
+    drawn.and(print(args.format, &summary, &summary.warnings))
+}
+
+fn print(format: Format, report: &impl Markdown, warnings: &[String]) -> Result<(), Failure> {
+    let printed = match format {
+        Format::Text => output::print(output::Format::Text, report),
+        Format::Json => output::print(output::Format::Json, report),
+        Format::Csv => output::print(output::Format::Csv, report),
+        Format::Markdown => report.write_markdown(&mut output::stdout()).map_err(Failure::from),
+    };
+    warnings.iter().for_each(|warning| output::message("warning", warning));
+    printed
 }

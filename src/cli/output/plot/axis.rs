@@ -69,6 +69,13 @@ pub(super) struct Ruler<'a> {
     range: Range<f64>,
 }
 
+impl Ruler<'_> {
+    /// At most this many positions for ticks, each with its label.
+    pub fn ticks(&self, most: usize) -> impl Iterator<Item = (f64, String)> {
+        self.key_points(most).into_iter().map(|tick| (tick, self.format_ext(&tick)))
+    }
+}
+
 impl Ranged for Ruler<'_> {
     type FormatOption = NoDefaultFormatting;
     type ValueType = f64;
@@ -127,7 +134,7 @@ mod tests {
 
     fn labels(axis: &Axis, values: &[f64]) -> String {
         let ruler = axis.around(values.iter().map(|&value| axis.position(value)));
-        let labels: Vec<_> = ruler.key_points(8).iter().map(|at| ruler.format_ext(at)).collect();
+        let labels: Vec<_> = ruler.ticks(8).map(|(_, label)| label).collect();
         labels.join(" ")
     }
 

@@ -1,24 +1,19 @@
-//! A comparison in each output format. Two files stand side by side, and more are ranked.
+//! A comparison in each output format. The files are ranked, and two also stand side by side.
 
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::comparison::Comparison;
-use super::pair::{Entry, Pair};
-use super::ranking::Ranking;
-use super::side::Side;
-use crate::cli::commands::bench::facts;
-use crate::cli::commands::bench::format::Markdown;
-use crate::cli::commands::bench::report::basis;
-use crate::cli::commands::bench::score::Headline;
+use super::{Comparison, Entry, Pair, Side, Verdict};
+use crate::cli::commands::bench::Markdown;
+use crate::cli::commands::bench::score::{Threads, by_engine, leading, titles};
 use crate::cli::output::sheet::Align::{Left, Right};
 use crate::cli::output::sheet::{self, Sheet};
 use crate::cli::output::{Report, Text, markdown, millions, percent};
 
 /// The fields of JSON and CSV.
 #[derive(Serialize)]
-struct Record<'a> {
+struct PairRow<'a> {
     workload: &'a Text,
     workload_version: u32,
     kernel_a: &'a Text,
@@ -40,11 +35,13 @@ struct Record<'a> {
     all_threads_score_b: Option<f64>,
 }
 
-impl<'a> Record<'a> {
-    fn new([a, b]: [Entry<'a>; 2], headlines: &[Headline]) -> Self {
-        let pair = Pair { a: &a, b: &b };
-        let [of_a, of_b] = [a.scores[0].of, b.scores[0].of];
-        let [headline_a, headline_b] = [a.side, b.side].map(|side| &headlines[side.place]);
+impl<'a> PairRow<'a> {
+    /// `scores` has each file's scores on one thread and on all.
+    fn new(pair: &Pair<'a>, scores: &[[Option<f64>; 2]]) -> Self {
+        let Pair { a, b } = pair;
+        let [of_a, of_b] = [a.score.first(), b.score.first()];
+        let [one_thread_score_a, all_threads_score_a] = scores[a.side.place];
+        let [one_thread_score_b, all_threads_score_b] = scores[b.side.place];
         Self {
             workload: &of_a.workload,
             workload_version: of_a.workload_version,
@@ -52,19 +49,24 @@ impl<'a> Record<'a> {
             kernel_b: &of_b.kernel,
             threads_a: of_a.threads,
             threads_b: of_b.threads,
-            median_a: a.rate(),
-            median_b: b.rate(),
+            median_a: a.score.rate(),
+            median_b: b.score.rate(),
             ratio: pair.ratio(),
             noise: pair.noise(),
-            faster: pair.faster(),
+            faster: match pair.verdict() {
+                Verdict::A => "a",
+                Verdict::B => "b",
+                Verdict::WithinTheNoise => "neither",
+                Verdict::TooFewRuns | Verdict::Doubtful => "unknown",
+            },
             file_a: &a.side.file,
             file_b: &b.side.file,
             label_a: a.side.benchmark.label.as_ref(),
             label_b: b.side.benchmark.label.as_ref(),
-            one_thread_score_a: headline_a.one_thread,
-            one_thread_score_b: headline_b.one_thread,
-            all_threads_score_a: headline_a.all_threads,
-            all_threads_score_b: headline_b.all_threads,
+            one_thread_score_a,
+            one_thread_score_b,
+            all_threads_score_a,
+            all_threads_score_b,
         }
     }
 }
@@ -88,12 +90,14 @@ impl Report for Comparison {
 
     /// Each file against each later one or, if it is alone, against itself.
     fn rows(&self) -> impl IntoIterator<Item: Serialize> {
-        let (sides, workloads) = (&self.sides, self.workloads());
-        let headlines: Vec<_> =
-            sides.iter().map(|side| Headline::new(&side.benchmark, &workloads)).collect();
+        let (sides, [row_by_row, _]) = (&self.sides, by_engine(&self.workloads()));
+        let scores = Vec::from_iter(sides.iter().map(|side| {
+            let rate = |threads| Some(side.benchmark.score(&row_by_row, threads)?.rate());
+            [Threads::One, Threads::All].map(rate)
+        }));
         let later = |a: &Side| &sides[a.place + usize::from(sides.len() > 1)..];
         (sides.iter().flat_map(move |a| later(a).iter().flat_map(move |b| self.pairs([a, b]))))
-            .map(move |entries| Record::new(entries, &headlines))
+            .map(move |pair| PairRow::new(&pair, &scores))
     }
 }
 
@@ -114,13 +118,43 @@ impl Markdown for Comparison {
 }
 
 impl Comparison {
+    /// By the score and then, unless two files stand side by side, by each workload.
     fn ranking(&self) -> Sheet<7> {
-        Ranking::sheet(&self.rankings(self.sides.len() != 2))
-    }
-
-    fn basis(&self) -> Option<String> {
-        let workloads: Vec<_> = self.workloads().into_iter().cloned().collect();
-        (workloads.len() > 1).then(|| format!("The score is {}.", basis(&workloads)))
+        let (workloads, scored) = (self.workloads(), leading(&self.workloads()));
+        let title = if scored.len() > 1 { "score".into() } else { titles(&scored) };
+        let mut rankings = Vec::from(self.rankings(&title, &scored));
+        for one in workloads.chunks(1).filter(|one| self.sides.len() != 2 && titles(one) != title) {
+            rankings.extend(self.rankings(&titles(one), one));
+        }
+        let mut rows = Vec::new();
+        for (title, entries) in &rankings {
+            rows.extend(entries.iter().enumerate().map(
+                |(place, entry @ Entry { side, score })| {
+                    let pair = entries
+                        .get(place + 1)
+                        .map(|next| Pair { a: entry.clone(), b: next.clone() });
+                    [
+                        if place == 0 { title.clone() } else { String::new() },
+                        format!("{}: {}", side.letter(), side.name()),
+                        score.first().threads_text(),
+                        millions(score.rate()),
+                        percent(score.rate() / entries[0].score.rate()),
+                        pair.as_ref().and_then(Pair::noise).map(percent).unwrap_or_default(),
+                        pair.as_ref().map(verdict).unwrap_or_default(),
+                    ]
+                },
+            ));
+        }
+        let columns = [
+            ("ranking", Left),
+            ("result", Left),
+            ("threads", Right),
+            ("M solutions/s", Right),
+            ("of best", Right),
+            ("noise", Right),
+            ("against the next", Left),
+        ];
+        Sheet { columns, rows }
     }
 
     fn machines(&self) -> Sheet<6> {
@@ -131,10 +165,10 @@ impl Comparison {
             [
                 side.letter(),
                 side.file.to_string(),
-                facts::processor(benchmark),
-                facts::cores(benchmark),
+                benchmark.machine.processor(),
+                benchmark.machine.cores(),
                 kernels.join(", "),
-                facts::program(benchmark),
+                benchmark.release(),
             ]
         };
         let columns =
@@ -144,17 +178,17 @@ impl Comparison {
 
     fn table(&self, sides: [&Side; 2]) -> Sheet<8> {
         let both = |a: String, b: String| if a == b { a } else { format!("{a}, {b}") };
-        let row = |[a, b]: &[Entry; 2]| {
-            let (pair, of_a, of_b) = (Pair { a, b }, a.scores[0].of, b.scores[0].of);
+        let row = |pair @ Pair { a, b }: &Pair| {
+            let (of_a, of_b) = (a.score.first(), b.score.first());
             [
                 of_a.title(),
                 both(of_a.kernel.to_string(), of_b.kernel.to_string()),
                 both(of_a.threads_text(), of_b.threads_text()),
-                millions(a.rate()),
-                millions(b.rate()),
+                millions(a.score.rate()),
+                millions(b.score.rate()),
                 format!("{:.3}", pair.ratio()),
                 pair.noise().map_or("-".into(), percent),
-                pair.words(),
+                verdict(pair),
             ]
         };
         let columns = [
@@ -173,11 +207,21 @@ impl Comparison {
 
 fn side_by_side([a, b]: [&Side; 2]) -> Sheet<3> {
     let files = ["file".into(), a.file.to_string(), b.file.to_string()];
-    let facts = facts::all(&a.benchmark).into_iter().zip(facts::all(&b.benchmark));
+    let facts = a.benchmark.facts().into_iter().zip(b.benchmark.facts());
     let stated = facts.filter(|((_, a), (_, b))| !(a.is_empty() && b.is_empty()));
     let rows = stated.map(|((label, a), (_, b))| [label.into(), a, b]);
     Sheet {
         columns: [("", Left), ("A", Left), ("B", Left)],
         rows: [files].into_iter().chain(rows).collect(),
+    }
+}
+
+fn verdict(pair: &Pair) -> String {
+    match pair.verdict() {
+        Verdict::A => format!("{} is faster", pair.a.side.letter()),
+        Verdict::B => format!("{} is faster", pair.b.side.letter()),
+        Verdict::WithinTheNoise => "within the noise".into(),
+        Verdict::TooFewRuns => "too few runs to tell".into(),
+        Verdict::Doubtful => "in doubt: see the warnings".into(),
     }
 }
