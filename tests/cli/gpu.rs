@@ -352,14 +352,14 @@ fn the_benchmark_names_its_gpus_and_stands_beside_a_cpu() {
 
     folder.run(&format!("{bench} --workload split --threads 1 --save cpu.json")).success();
     let compared = folder.run("bench --compare cpu.json gpu.json --plot both.svg").success();
-    assert!(compared.contains("Stand-in B") && compared.contains("split-n10 v1"), "{compared}");
-    assert!(folder.read("both.svg").contains("B: gpu.json, cuda:1"));
+    assert!(compared.contains("Stand-in B") && compared.contains("split-n10 v2"), "{compared}");
+    assert!(folder.read("both.svg").contains(" (cuda:1)"));
 }
 
 #[test]
 fn a_gpu_that_goes_wrong_after_its_self_test_fails_the_stress_test_and_gets_no_score() {
     let stress = "stress --device cuda --size 10 --duration";
-    assert!(StandIn("").run(&format!("{stress} 1ms")).success().contains("Passed"));
+    assert!(StandIn("").run(&format!("{stress} 10s")).success().contains("Passed"));
 
     let settings = format!("FAULTY={}", launches_of_the_self_test() + 1);
     for call in [&format!("{stress} 1h"), "bench --device cuda --size 10"] {

@@ -95,21 +95,11 @@ impl OutputFile {
     /// Checks that a file of this kind can be written. It leaves the path as it was: an existing file
     /// keeps its contents, and no new one stays behind.
     pub fn check_for(path: &Path, kind: FileKind) -> Result<Self, Failure> {
-        Self::check_replacing(path, |old| old == kind)
-    }
-
-    /// For a plot or a benchmark result. What only the contents can decide is left to `write`.
-    pub fn check(path: &Path) -> Result<Self, Failure> {
-        use FileKind::{Benchmark, Other, Svg};
-        Self::check_replacing(path, |old| matches!(old, Benchmark | Svg | Other))
-    }
-
-    fn check_replacing(path: &Path, may_go: impl Fn(FileKind) -> bool) -> Result<Self, Failure> {
         let file = Self(path.into());
         if is_dash(path) && STDOUT_IS_TAKEN.swap(true, Ordering::Relaxed) {
             return Err(Failure::Usage("only one file can be standard output".into()));
         }
-        file.probe(may_go).map_err(|error| Failure::Usage(file.cannot_write(&error)))?;
+        file.probe(|old| old == kind).map_err(|error| Failure::Usage(file.cannot_write(&error)))?;
         Ok(file)
     }
 

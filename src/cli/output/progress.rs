@@ -36,7 +36,7 @@ impl ProgressDisplay {
     }
 
     /// Shows the bar at once, for work whose length is known to be worth one.
-    #[allow(dead_code, clippy::wrong_self_convention)]
+    #[allow(clippy::wrong_self_convention)]
     pub fn from_the_start(mut self) -> Self {
         self.bar = self.wants_bar.then(|| new_bar(&self.label));
         self.bar.iter().for_each(ProgressBar::tick);
@@ -56,12 +56,6 @@ impl ProgressDisplay {
                 &format!("at this rate {} will take about {left}; Ctrl-C stops it", self.label),
             );
         }
-    }
-
-    /// For work that comes in steps of about the same length.
-    pub fn steps(&mut self, done: usize, of: usize, elapsed: Duration) {
-        let fraction = done as f64 / of as f64;
-        self.draw(fraction, elapsed, Some(elapsed.as_secs_f64() * (1.0 / fraction - 1.0)));
     }
 
     fn draw(&mut self, fraction: f64, elapsed: Duration, seconds_left: Option<f64>) {
