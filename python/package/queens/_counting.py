@@ -5,7 +5,7 @@ from __future__ import annotations
 import decimal
 from typing import TYPE_CHECKING, SupportsIndex, overload
 
-from . import _native, _pool
+from . import _native
 from ._keywords import Counting, Planning, Size
 from ._options import checked, known, size, whole
 from ._progress import Progress, callback
@@ -51,8 +51,13 @@ def count(
     for name, needed in ("label", "checkpoint"), ("range_seconds", "executor"):
         if name in request and needed not in request:
             raise ValueError(f"{name} needs the keyword {needed}")
-    run = _pool.count if "executor" in request else _native.count
-    total, parts = run(request, callback(progress))
+    if "executor" in request:
+        # Only now, since the modules that it needs take longer to load than a small count takes.
+        from . import _pool
+
+        total, parts = _pool.count(request, callback(progress))
+    else:
+        total, parts = _native.count(request, callback(progress))
     return total if partials is None else parts
 
 

@@ -24,6 +24,8 @@ use crate::{Cancel, Counter, Device, Error, Progress};
 /// These bound a request and its answer, however large the count and however scattered its gaps.
 const MOST_UNITS: usize = 1 << 16;
 const MOST_RANGES: usize = 1000;
+/// The most units in a request before any worker has shown that it can use more.
+const FIRST_UNITS: usize = 1 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
 enum UnitState {
@@ -62,6 +64,8 @@ pub struct Pool {
     /// No unit before this one is waiting.
     first_waiting: Unit,
     units_left: usize,
+    /// A few times what the fastest worker has answered. More would only have to be put back.
+    most_units: usize,
     whole_cost: f64,
     cost_waiting: f64,
     cost_at_start: f64,
@@ -100,6 +104,7 @@ impl Pool {
             states,
             first_waiting: 0,
             units_left: pending.len(),
+            most_units: FIRST_UNITS,
             whole_cost,
             cost_waiting,
             cost_at_start: whole_cost - cost_waiting,
@@ -139,7 +144,10 @@ impl Pool {
             if self.states[unit as usize] != UnitState::Waiting {
                 continue;
             }
-            if units > 0 && cost >= wanted || units == MOST_UNITS || ranges.len() == MOST_RANGES {
+            if units > 0 && cost >= wanted
+                || units == self.most_units
+                || ranges.len() == MOST_RANGES
+            {
                 break;
             }
             match ranges.last_mut().filter(|range| range.last + 1 == unit) {
@@ -192,6 +200,7 @@ impl Pool {
             self.cost_added += cost;
         }
         self.seconds += run.elapsed.as_secs_f64();
+        self.most_units = (4 * records.len()).clamp(self.most_units, MOST_UNITS);
 
         let seal = self.header.seal();
         let mut lines = self.note(worker, run).map(|note| seal.line(&note)).unwrap_or_default();

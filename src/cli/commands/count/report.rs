@@ -213,7 +213,7 @@ impl Entry<'_> {
     fn write_bare(&self, out: &mut impl Write) -> io::Result<()> {
         if let Some(published) = outside_oeis(self.count) {
             let (n, source) = (self.count.problem.n, provenance(published));
-            output::message("note", format!("the published Q({n}) is from {source}"));
+            output::message("note", format!("the figure for n = {n} is from {source}"));
         }
         if let Some(theorem) = self.count.theorem {
             output::message(
