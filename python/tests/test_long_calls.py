@@ -73,6 +73,12 @@ def test_a_stopped_count_has_let_go_of_its_checkpoint(tmp_path: Path) -> None:
         interrupt(partial(queens.count, 22, engine="dfs", checkpoint=tmp_path / "q22.ckpt"))
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_long_count_without_a_checkpoint_says_how_to_keep_its_work() -> None:
+    with pytest.raises(UserWarning, match="checkpoint=FILE"):
+        queens.count(22, engine="dfs", threads=1)
+
+
 def test_progress_rises_from_0_to_1_on_the_calling_thread() -> None:
     seen: list[tuple[float, int]] = []
     queens.count(10, progress=lambda at: seen.append((at, threading.get_ident())))
@@ -80,6 +86,7 @@ def test_progress_rises_from_0_to_1_on_the_calling_thread() -> None:
     assert (shares[0], shares[-1], set(threads)) == (0, 1, {threading.get_ident()})
 
 
+@pytest.mark.filterwarnings("ignore:.*ten minutes")
 def test_progress_is_told_on_the_way_and_never_falls() -> None:
     shares: list[float] = []
 

@@ -109,8 +109,8 @@ impl Merge {
 
     /// Recounts a sample of the recorded units. `resources` gives the device, the threads and the memory.
     /// Unless it names a kernel, the recount takes one that the runs did not use, if the CPU has one.
-    /// The files decide the problem and the engine. `on_progress` is called as
-    /// by [`Counter::run_with_progress`].
+    /// The files decide the problem and the engine. `on_progress` is called as by
+    /// [`Counter::run_with_progress`].
     ///
     /// # Errors
     ///

@@ -80,7 +80,8 @@ fn checkpoints_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 }
 
 impl Merge {
-    /// Reads the files, and those [in](files_in) any folders. It changes none, and they may be of runs that are still going.
+    /// Reads the files, and those [in](files_in) any folders. It changes none, and they may be
+    /// of runs that are still going.
     ///
     /// # Errors
     ///
