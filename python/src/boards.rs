@@ -2,8 +2,8 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use queens::Problem;
-use queens::board::{Board, Format, Shape, Square};
+use queens::Census;
+use queens::board::{Board, Format, Reader, Shape, Square};
 
 use crate::failure::{Result, invalid};
 use crate::options::Options;
@@ -59,12 +59,15 @@ impl Queens {
 #[pyfunction]
 pub fn is_solution(board: &Bound<'_, PyAny>, rules: Options<'_>) -> Result<bool> {
     let variant = rules.variant()?;
-    let board = match board.is_instance_of::<PyTuple>() {
-        true => Board::new(board.extract::<Vec<u32>>()?)?,
-        false => board.extract::<Queens>()?.board()?,
+    let board = if let Ok(text) = board.extract::<String>() {
+        Reader::new(text.as_bytes()).variant(variant).only_board()?.board
+    } else if board.is_instance_of::<PyTuple>() {
+        Board::new(board.extract::<Vec<u32>>()?)?
+    } else {
+        board.extract::<Queens>()?.board()?
     };
     let variant = if variant.shape == Shape::Cube { variant } else { variant.shape(board.shape()) };
-    Ok(queens::board::fault(&Problem::new(board.n()).with_variant(variant), &board).is_none())
+    Ok(Census::new(variant).fault(board.n(), &board)?.is_none())
 }
 
 #[pyfunction]

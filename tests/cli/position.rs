@@ -66,7 +66,7 @@ fn a_wrong_position_is_refused() {
     run("count 4..8 --queen a1").refused("one n");
     run("count 8 --board no-such-file").refused("no-such-file");
     with_board("count 8", "..\n..\n").refused("2 rows, but n = 8");
-    with_board("count 2", "..\n.k\n").refused("line 2: \"k\"");
+    with_board("count 3", "...\n..k\n...").refused("line 2: \"k\"");
     with_board("count 2", "..\n..\n..\n").refused("line 3");
     with_board("count 2", "").refused("no grid");
 }

@@ -47,6 +47,9 @@ pub use geometry::{Geometry, gcd};
 pub use position::Position;
 pub use problem::{Fault, Problem};
 #[cfg(feature = "read")]
+#[doc(hidden)]
+pub use read::lines;
+#[cfg(feature = "read")]
 pub use read::{Entry, Reader};
 pub use square::Square;
 pub use svg::Sheet;
@@ -82,6 +85,15 @@ pub enum Error {
         /// The line, from 1.
         line: u64,
         /// What is wrong there.
+        cause: String,
+    },
+
+    /// A text can be read only if the boards' size is given.
+    #[error("line {line}: {cause}")]
+    UnknownSize {
+        /// The line, from 1.
+        line: u64,
+        /// What the text leaves open.
         cause: String,
     },
 }

@@ -78,51 +78,57 @@ fn turns_are_clockwise() {
 }
 
 proptest! {
-    #![proptest_config(seeded(48))]
+#![proptest_config(seeded(48))]
 
-    #[test]
-    fn pairs_are_judged_as_by_the_reference(
-        n in 1..7u32, columns in 1..7u32, is_cube: bool, moves in moves(), pair: [[u32; 3]; 2],
-    ) {
-        let shape = if is_cube { Shape::Cube } else { Shape::Rectangle { columns } };
-        let sides = shape.sides(n);
-        let pair = pair.map(|axes| Square::from([0, 1, 2].map(|i| axes[i] % sides[i])));
-        let Ok(board) = Board::with_queens(n, shape, pair) else { return Ok(()) };
-        let problem = Problem::new(n).with_variant(moves.shape(shape).queens(2));
-        let mut rules = Rules::of(&problem);
-        rules.forbidden = rules.solutions(1).concat();
-        rules.forbidden.retain(|point| !points(&board).contains(point));
-        prop_assert_eq!(problem.fault(&board).is_some(), rules.solutions(2).is_empty());
-    }
+#[test]
+fn pairs_are_judged_as_by_the_reference(
+    n in 1..7u32, columns in 1..7u32, is_cube: bool, moves in moves(), pair: [[u32; 3]; 2],
+) {
+    let shape = if is_cube { Shape::Cube } else { Shape::Rectangle { columns } };
+    let sides = shape.sides(n);
+    let pair = pair.map(|axes| Square::from([0, 1, 2].map(|i| axes[i] % sides[i])));
+    let Ok(board) = Board::with_queens(n, shape, pair) else { return Ok(()) };
+    let problem = Problem::new(n).with_variant(moves.shape(shape).queens(2));
+    let mut rules = Rules::of(&problem);
+    rules.forbidden = rules.solutions(1).concat();
+    rules.forbidden.retain(|point| !points(&board).contains(point));
+    prop_assert_eq!(problem.fault(&board).is_some(), rules.solutions(2).is_empty());
+}
 
-    #[test]
-    fn the_least_of_an_orbit_knows_its_size(board in any_board(6)) {
-        let orbit = board.orbit();
-        for (place, image) in orbit.iter().enumerate() {
-            prop_assert_eq!(image.orbit_size_if_least(), (place == 0).then_some(orbit.len() as u32));
-        }
+#[test]
+fn the_least_of_an_orbit_knows_its_size(board in any_board(6)) {
+    let orbit = board.orbit();
+    for (place, image) in orbit.iter().enumerate() {
+        prop_assert_eq!(image.orbit_size_if_least(), (place == 0).then_some(orbit.len() as u32));
     }
+}
 
-    #[test]
-    fn a_fault_is_a_pair_that_attacks(board in any_board(7), change in any::<[usize; 2]>()) {
-        let mut columns = board.columns().to_vec();
-        let n = columns.len();
-        columns[change[0] % n] = columns[change[1] % n];
-        let board = Board::new(columns).unwrap();
-        let solutions = reference::count(n, |row, column| board.columns()[row] as usize == column);
-        prop_assert_eq!(board.is_solution(), solutions == 1);
-        if let Some(fault) = board.fault() {
-            let [first, second] = fault.attack.unwrap();
-            prop_assert!([0, second.row - first.row].contains(&first.column.abs_diff(second.column)));
-            prop_assert_eq!(board.queens().filter(|queen| [first, second].contains(queen)).count(), 2);
-        }
+#[test]
+fn a_fault_is_a_pair_that_attacks(board in any_board(7), change in any::<[usize; 2]>()) {
+    let mut columns = board.columns().to_vec();
+    let n = columns.len();
+    columns[change[0] % n] = columns[change[1] % n];
+    let board = Board::new(columns).unwrap();
+    let solutions = reference::count(n, |row, column| board.columns()[row] as usize == column);
+    prop_assert_eq!(board.is_solution(), solutions == 1);
+    if let Some(fault) = board.fault() {
+        let [first, second] = fault.attack.unwrap();
+        prop_assert!([0, second.row - first.row].contains(&first.column.abs_diff(second.column)));
+        prop_assert_eq!(board.queens().filter(|queen| [first, second].contains(queen)).count(), 2);
     }
+}
+
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
 
     #[test]
     fn every_format_is_read_back(boards in prop::collection::vec(any_board(40), 1..4)) {
         for format in Format::ALL.iter().filter(|format| ![Format::Svg, Format::Flat].contains(format)) {
             let (mut text, mut expected) = (Vec::new(), boards.clone());
-            expected.retain(|board| format.write(&mut text, board).is_ok());
+            // Without an empty line, two boards `1` would be the columns of one.
+            expected.retain(|board| format.write(&mut text, board).map(|()| text.push(b'\n')).is_ok());
             prop_assert!(expected.iter().eq(boards.iter().filter(|board| board.n() <= format.max_n())));
             let read: Vec<Board> = Reader::new(&text[..]).map(|entry| entry.unwrap().board).collect();
             prop_assert_eq!(read, expected);
@@ -156,7 +162,7 @@ proptest! {
             grid(["0", "1"], ""),
             fen.join("/"),
         ];
-        texts.extend((n < 10).then(|| line(columns(1), "")));
+        texts.extend((n < 10 && (n > 3 || open.is_empty())).then(|| line(columns(1), "")));
         texts.extend((n > 1).then(|| fen.join("/") + " w - - 0 1"));
         for text in texts {
             let read = format!("{start}{text}").parse::<Board>().map_err(|error| error.to_string());
@@ -169,10 +175,15 @@ proptest! {
     #![proptest_config(seeded(2000))]
 
     #[test]
-    fn any_text_gives_boards_or_an_error(text in "[01249Qq.x/ab ,\n\\[\\]{}\":é-]{0,24}") {
+    fn any_text_gives_boards_or_an_error(text in "[01249Qq.x/ab ,;|\t\n\\[\\](){}\":=#%*é-]{0,24}") {
         for entry in Reader::new(text.as_bytes()).flatten() {
             prop_assert!(entry.board.fault().is_some() || entry.board.fills_square());
         }
-        let _ = Reader::new(text.as_bytes()).position(None);
+        let reader = || Reader::new(text.as_bytes());
+        let _ = (reader().position(None), reader().position(2), reader().weights(2));
+        for (shape, n) in [(Shape::Cube, None), (Shape::Cube, Some(2)), (Shape::Rectangle { columns: 3 }, Some(1))] {
+            let boards = reader().variant(Variant::default().shape(shape)).size(n).flatten();
+            prop_assert!(boards.map(|it| it.board).all(|it| it.queens().all(|queen| it.has(queen))));
+        }
     }
 }

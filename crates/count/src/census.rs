@@ -3,22 +3,59 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
+use std::sync::{Mutex, PoisonError};
 
 use queens_board::{Board, Fault, Problem, Variant};
 
 use crate::{Cancel, Counter, Error, MAX_N, Published};
 
+/// Up to this side, counting finds the most queens of a cube within milliseconds.
+const MAX_COUNTED_CUBE: u32 = 5;
+
 /// Why the board is no solution of the problem, or `None` if it is one.
 ///
 /// This is [`Problem::fault`], but where the most queens in a cube are wanted, the board must also
-/// have as many as are published. Without a published figure, any number at peace has no fault.
+/// have that many. If it is not known whether more fit, the fault says so. [`Census::fault`] tells
+/// that case apart.
 pub fn fault(problem: &Problem, board: &Board) -> Option<Fault> {
-    problem.fault(board).or_else(|| {
-        let most = problem.queens().is_none().then(|| Published::of(problem))??;
-        let (placed, fit, source) = (board.queens().len() as u128, most.count, most.source);
-        let reason = format!("the number of queens is {placed}, but {fit} fit ({source})");
-        (placed < fit).then(|| reason.into())
-    })
+    proved_fault(problem, board).unwrap_or_else(|doubt| Some(doubt.to_string().into()))
+}
+
+fn proved_fault(problem: &Problem, board: &Board) -> Result<Option<Fault>, Error> {
+    let (fault, placed) = (problem.fault(board), board.queens().len() as u128);
+    // A row holds only one queen.
+    if fault.is_some() || problem.queens().is_some() || placed == u128::from(problem.n).pow(2) {
+        return Ok(fault);
+    }
+    let too_few = |fit: String| Some(format!("the number of queens is {placed}, but {fit}").into());
+    if let Some(Published { count, source, .. }) = Published::of(problem) {
+        return Ok(too_few(format!("{count} fit ({source})")).filter(|_| placed < count));
+    } else if problem.n <= MAX_COUNTED_CUBE {
+        let most = counted_most(problem)?;
+        return Ok(too_few(format!("{most} fit")).filter(|_| placed < most.into()));
+    }
+    // Figures are published only for plain cubes, and what fits one of those fits a larger one.
+    let smaller = |n| Published::of(&Problem::new(n).with_variant(problem.variant));
+    match (1..problem.n).filter_map(smaller).next_back().filter(|it| placed < it.count) {
+        Some(Published { count, source, .. }) => {
+            Ok(too_few(format!("{count} fit a smaller cube ({source})")))
+        }
+        None => Err(Error::InvalidRequest(format!(
+            "no two of its {placed} queens attack each other, but it is not known whether more fit"
+        ))),
+    }
+}
+
+/// The last answer is kept, since a list asks this for each of its boards.
+fn counted_most(problem: &Problem) -> Result<u32, Error> {
+    static LAST: Mutex<Option<(Problem, u32)>> = Mutex::new(None);
+    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    let most = match &*last {
+        Some((known, most)) if known == problem => return Ok(*most),
+        _ => Counter::new(problem.clone()).run()?.queens,
+    };
+    *last = Some((problem.clone(), most));
+    Ok(most)
 }
 
 /// Gathers the solutions of a variant on boards of any sizes, and says whether they are all there.
@@ -62,12 +99,21 @@ impl Census {
         Self { variant, sizes: BTreeMap::new() }
     }
 
+    /// Why the board is no solution for this n, or `None` if it is one.
+    ///
+    /// # Errors
+    ///
+    /// Fails for a cube that has no other fault, if it is not known whether more queens fit.
+    pub fn fault(&self, n: u32, board: &Board) -> Result<Option<Fault>, Error> {
+        proved_fault(&self.problem(n), board)
+    }
+
     /// Takes note of a board, which counts only if it is a solution. If that solution has come
     /// before, it returns the `place` that came with it then.
     ///
     /// # Errors
     ///
-    /// Fails for a plain board of a size that nobody has counted.
+    /// Fails for a plain board of a size that nobody has counted, and as [`fault`](Self::fault) does.
     pub fn add(&mut self, board: &Board, place: u64) -> Result<Option<u64>, Error> {
         let problem = self.problem(board.n());
         if problem.is_whole() && Published::of(&problem).is_none() {
@@ -75,7 +121,7 @@ impl Census {
             return Err(Error::InvalidRequest(cause));
         }
         let seen = self.sizes.entry(board.n()).or_default();
-        if fault(&problem, board).is_some() {
+        if proved_fault(&problem, board)?.is_some() {
             return Ok(None);
         }
         match seen.places.entry(Key::of(board)) {

@@ -44,9 +44,9 @@ fn named(path: &Path) -> (String, io::Result<Box<dyn Read>>) {
     (name, File::open(path).map(|file| Box::new(file) as _))
 }
 
-/// A reader of boards that knows its name, for messages.
+/// A reader that knows its name, for messages.
 pub struct Input {
-    name: String,
+    pub name: String,
     pub reader: Reader<Box<dyn Read>>,
 }
 

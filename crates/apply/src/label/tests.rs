@@ -2,8 +2,7 @@ use queens_board::testing::reference;
 use queens_count::random::Random;
 use queens_count::{Cancel, Error};
 
-use super::backtrack::{Backtrack, Turn};
-use super::repair::Repair;
+use super::search::{Backtrack, Repair, Turn};
 use super::*;
 
 fn digraph(v: usize, arcs: &[[usize; 2]]) -> Digraph {

@@ -1,317 +1,222 @@
-//! Boards that are drawn square by square: one mark is a queen, and any others are empty squares.
+//! Boards that are drawn square by square.
 
 use std::borrow::Cow;
 use std::io::Read;
 
-use super::cells::{Cell, QUEEN, has_bars, is_queen, words};
-use super::entry::Entry;
-use super::labels::Margins;
-use super::numbers::is_counting;
-use super::row::{Gap, Kind, Row};
-use super::rows::Rows;
-use crate::Error;
-use crate::{MAX_GRID_SIDE, Square};
+use super::boards::Sides;
+use super::forms::{Form, NO_QUEEN, mark_of_number, number_of_mark};
+use super::rows::{Gap, Row, Rows, Setting};
+use crate::{Error, MAX_GRID_SIDE, Square};
 
-/// More different marks than this make no grid.
-const MOST_MARKS: usize = 16;
+/// A board's sides and its queens.
+type Drawn = (Sides, Vec<Square>);
 
-/// The marks of the rows so far.
-pub(super) struct Drawing {
-    pub width: usize,
-    pub height: usize,
-    /// Each mark, with the first `keep` of its squares.
-    marks: Vec<(Cell, Vec<Square>)>,
-    keep: usize,
+/// The row as that of a grid, with a character for each cell.
+pub fn drawing(row: &Row) -> Option<Cow<'_, str>> {
+    match &row.form {
+        Form::Marks(marks) | Form::Lone(marks) => Some(marks.into()),
+        Form::List(numbers) => Some(numbers.iter().map(|&number| mark_of_number(number)).collect()),
+        _ => None,
+    }
 }
 
-impl Drawing {
-    pub fn new(width: usize, keep: usize) -> Self {
-        Self { width, height: 0, marks: Vec::new(), keep }
+pub fn width(row: &Row) -> usize {
+    match &row.form {
+        Form::Marks(marks) | Form::Lone(marks) => marks.chars().count(),
+        Form::List(numbers) => numbers.len(),
+        _ => 0,
     }
+}
 
-    pub fn add(&mut self, cells: &[Cell]) {
-        for (column, &cell) in (0..).zip(cells) {
-            // Queens may be numbered.
-            let cell = if let Cell::Number(1..) = cell { Cell::Number(1) } else { cell };
-            if !self.has(cell) && (self.marks.len() <= MOST_MARKS || cell.is_plainly_a_queen()) {
-                self.marks.push((cell, Vec::new()));
-            }
-            let squares = self.marks.iter_mut().find(|(mark, _)| *mark == cell);
-            if let Some((_, squares)) = squares.filter(|(_, squares)| squares.len() < self.keep) {
-                squares.push(Square::new(self.height as u32, column));
-            }
+/// Whether it has marks, or zeros with ones or one queen among them, perhaps after an index.
+pub fn is_drawn(row: &Row) -> bool {
+    match &row.form {
+        Form::Marks(_) => filler(row) != Some('-'),
+        Form::Lone(text) => {
+            text.len() > 1
+                && text.bytes().all(|digit| b"01".contains(&digit))
+                && row.setting != Setting::Statistic
         }
-        self.height += 1;
+        Form::List(list) if list.contains(&0) && !list.contains(&NO_QUEEN) => {
+            let (cells, zeros) = (&list[1..], list[1..].iter().filter(|&&it| it == 0).count());
+            cells.iter().all(|&it| it < 2) && (list[0] < 2 || zeros > 1)
+                || zeros > 1 && zeros + 1 == cells.len()
+        }
+        _ => false,
     }
+}
 
-    fn has(&self, cell: Cell) -> bool {
-        self.marks.iter().any(|(mark, _)| *mark == cell)
-    }
+/// The mark of a row that has no other, if that is no queen.
+pub fn filler(row: &Row) -> Option<char> {
+    let Form::Marks(marks) = &row.form else { return None };
+    marks.chars().next().filter(|&first| first != 'Q' && marks.chars().all(|it| it == first))
+}
 
-    /// The queen is `Q` or 1, or else the one mark that is once in each row, or else the only mark
-    /// that is no usual sign of an empty square.
-    pub fn queens(&self) -> Result<Vec<Square>, &'static str> {
-        let is_once_a_row = |squares: &[Square]| {
-            squares.iter().map(|square| square.row as usize).eq(0..self.height)
+/// Whether it is an empty row of a spreadsheet, or a rule such as `----`.
+fn is_decoration(row: &Row) -> bool {
+    filler(row).is_some_and(|mark| mark == ' ' || !row.is_spaced && "-_*#".contains(mark))
+}
+
+/// The board, if this one row has all its squares, as `Format::Flat` writes them.
+pub fn in_one_row(row: &Row, sides: Option<Sides>) -> Option<Drawn> {
+    let (length, n) = (width(row), width(row).isqrt() as u32);
+    let [rows, columns] = sides.unwrap_or([n, n]);
+    (length > 1 && length as u64 == u64::from(rows) * u64::from(columns) && is_drawn(row))
+        .then_some(())?;
+    let marks = drawing(row).filter(|it| it.bytes().all(|mark| b"01.Q".contains(&mark)))?;
+    let queens = (0..).zip(marks.bytes()).filter(|(_, mark)| b"1Q".contains(mark));
+    let queens = queens.map(|(at, _)| Square::new(at / columns, at % columns));
+    let queens = Vec::from_iter(queens.take(rows as usize + 2));
+    let is_numbered = sides.is_some_and(|_| rows == 1) && matches!(row.form, Form::Lone(_));
+    ((sides.is_some() || n > 2 && queens.len() > 2) && !is_numbered)
+        .then_some(([rows, columns], queens))
+}
+
+/// Marks with a queen are a grid's row. Other marks, and zeros and ones, need a second row.
+pub fn begins<R: Read>(row: &Row, rows: &mut Rows<R>, sides: Option<Sides>) -> bool {
+    let length = width(row);
+    let Form::Marks(marks) = &row.form else {
+        // Two columns of numbers are pairs, and a column of numbers is a list.
+        let is_like = |next: &Row| {
+            (next.gap < Gap::Break || !row.is_member)
+                && is_drawn(next)
+                && filler(next).is_none()
+                && (width(next) == length || length > 3 && next.gap == Gap::LineEnd)
         };
-        let is_empty = |mark| {
-            matches!(mark, Cell::Number(0) | Cell::Mark('.' | '_' | '-' | ' ' | '·' | '□' | '⬜'))
-        };
-        type Test<'a> = &'a dyn Fn(Cell, &[Square]) -> bool;
-        let tests: [Test; 3] = [
-            &|mark, _| mark.is_plainly_a_queen(),
-            &|mark, squares| !is_empty(mark) && is_once_a_row(squares),
-            &|mark, _| !is_empty(mark),
-        ];
-        for test in tests {
-            let mut found = self.marks.iter().filter(|(mark, squares)| test(*mark, squares));
-            match (found.next(), found.next()) {
-                (Some((_, queens)), None)
-                    if self.marks.len() > 1 || self.has(QUEEN) || self.has(Cell::Number(1)) =>
-                {
-                    return Ok(queens.clone());
-                }
-                (Some(_), Some(_)) => {
-                    return Err("it is not clear which mark of this grid is the queen: write Q");
-                }
-                _ => {}
-            }
-        }
-        Ok(Vec::new())
-    }
-
-    fn entry(&self, first: &Row, rows_above: u32) -> Result<Entry, Error> {
-        let mut queens = self.queens().map_err(|cause| first.error(cause))?;
-        queens.iter_mut().for_each(|queen| queen.row += rows_above);
-        Ok(Entry::from_queens(first.line, self.width as u32, queens))
-    }
-}
-
-/// Whether they are ones and zeros, or one number among zeros.
-fn is_binary(cells: &[Cell]) -> bool {
-    let from =
-        |least| cells.iter().filter(|cell| matches!(cell, Cell::Number(n) if *n >= least)).count();
-    cells.len() > 1 && (from(2) == 0 || from(1) == 1 && cells.len() > 3)
-}
-
-fn margins<R: Read>(first: &Row, rows: &mut Rows<R>) -> Margins {
-    let ahead = rows.ahead(2, Gap::EmptyLine);
-    let top = std::iter::once(first).chain(ahead.iter().map(|(_, row)| *row));
-    Margins::with_frame(&top.map_while(Row::cells).collect::<Vec<_>>())
-}
-
-/// The squares of a row, if it can be one of a grid.
-fn squares(row: &Row, margins: Margins) -> Option<Vec<Cell>> {
-    let cells = margins.strip(&row.cells()?).to_vec();
-    (matches!(row.kind, Kind::Marks(_)) || is_binary(&cells)).then_some(cells)
-}
-
-/// Whether a row of numbers begins a grid. One such line alone is columns, and two begin a grid.
-pub(super) fn begins<R: Read>(row: &Row, rows: &mut Rows<R>) -> bool {
-    let Some(numbers) = row.numbers() else { return matches!(row.kind, Kind::Marks(_)) };
-    let count = |most| numbers.iter().filter(|&&number| number <= most).count();
-    if count(1) < numbers.len() && 2 * count(0) < numbers.len() {
-        return false;
-    }
-    let margins = margins(row, rows);
-    let ahead = rows.ahead(3, Gap::Break);
-    let is_pair = |row: &Row| matches!(&row.kind, Kind::Numbers(pair) if pair.len() == 2);
-    let are_pairs = is_pair(row)
-        && ahead.iter().any(|(_, row)| is_pair(row) && squares(row, margins).is_none())
-        && ahead.len() > 1
-        && ahead[..2].iter().all(|(gap, row)| is_pair(row) && *gap == Gap::None);
-    let goes_on = |&(gap, next): &(Gap, &Row)| {
-        let is_like = next.numbers().map_or(gap == Gap::None, |next| {
-            gap < Gap::Break || next.len() == numbers.len() && count(0) > 1
-        });
-        is_like && squares(next, margins).is_some()
+        let is_two_wide = |it: &Row| it.gap <= Gap::LineEnd && width(it) == 2;
+        return is_drawn(row)
+            && sides.is_none_or(|[rows, _]| rows > 1)
+            && rows.peek(0).is_some_and(is_like)
+            && !(length == 2 && sides.is_none() && rows.peek(1).is_some_and(is_two_wide));
     };
-    !are_pairs && squares(row, margins).is_some() && ahead.first().is_some_and(goes_on)
-}
-
-/// The board of a row that has all n · n squares, perhaps after a serial number. It takes three
-/// queens to tell it from one row of a large grid, unless it `follows_flat`.
-pub(super) fn flat<R: Read>(
-    row: &Row,
-    rows: &mut Rows<R>,
-    follows_flat: bool,
-) -> Option<Result<Entry, Error>> {
-    let length =
-        row.numbers().map_or_else(|| row.cells().map_or(0, |cells| cells.len()), <[u32]>::len);
-    let n = length.isqrt();
-    if n < 3
-        || length > n * n + usize::from(n > 3)
-        || row.numbers().is_some_and(|all| all[1..].iter().any(|&number| number > 1))
-    {
-        return None;
-    }
-    let queens = |cells: Cow<[Cell]>| {
-        cells.iter().skip(length - n * n).filter(|cell| cell.is_plainly_a_queen()).count()
+    let is_like = |next: &Row| {
+        next.gap < Gap::Break
+            && next.separator == row.separator
+            && matches!(next.form, Form::Marks(_))
+            && width(next) == length
+            && filler(next) != Some('-')
     };
-    let is_grid_row =
-        |next: &Row| next.cells().is_some_and(|cells| cells.len() == length && queens(cells) < 2);
-    let own = queens(row.cells()?);
-    if own >= 2 * n
-        || !follows_flat && (own < 3 || rows.peek(Gap::Rule).is_some_and(is_grid_row) && own != n)
-    {
-        return None;
-    }
-    let mut drawing = Drawing::new(n, Entry::queens_that_decide(n));
-    row.cells()?[length - n * n..].chunks(n).for_each(|cells| drawing.add(cells));
-    Some(drawing.entry(row, 0))
+    let has_letter = marks.contains(|mark: char| mark == 'Q' || mark.is_alphabetic() && length > 2);
+    let is_queenless =
+        filler(row) == Some('.') && sides.is_some_and(|[_, columns]| columns as usize == length);
+    has_letter
+        || is_queenless
+        || !is_decoration(row) && length > 1 && rows.peek(0).is_some_and(is_like)
 }
 
-/// The board of a grid in which spaces are squares, so that only a queen's place in its line counts.
-pub(super) fn spaced<R: Read>(first: &Row, rows: &mut Rows<R>) -> Option<Entry> {
-    const MOST_ROWS: usize = 64;
-    let column = |row: &Row| {
-        let is_plain = matches!(row.kind, Kind::Marks(_))
-            && row.text.matches(is_queen).count() == 1
-            && !has_bars(&row.text)
-            && !row.text.contains(super::cells::BRACKETS);
-        row.text
-            .chars()
-            .position(is_queen)
-            .filter(|_| is_plain && !row.text.contains([',', ';', '\t']))
-    };
-    column(first)?;
-    let mut below = Vec::new();
-    for most in 1..MOST_ROWS {
-        below = rows
-            .ahead(most, Gap::None)
-            .iter()
-            .map_while(|(_, row)| Some((column(row)?, row.text.clone(), row.cells()?.len())))
-            .collect();
-        if below.len() < most
-            || most == 7 && below.iter().all(|row| row.2 > 1 && row.2 == below[0].2)
-        {
-            break;
-        }
-    }
-    below.insert(0, (column(first)?, first.text.clone(), first.cells()?.len()));
-    let n = below.len();
-    let is_uneven = below.iter().any(|row| row.2 != below[0].2)
-        || below.iter().any(|row| row.2 == 1 && row.0 > 0);
-    let has_spaces = |(_, text, cells): &(usize, String, usize)| {
-        text.trim_end().chars().count() <= n && (*cells == 1 || text.contains(' '))
-    };
-    if n < 4 || !is_uneven || !below.iter().all(has_spaces) {
-        return None;
-    }
-    (1..n).for_each(|_| drop(rows.next()));
-    let queens = (0..).zip(below).map(|(row, (column, ..))| Square::new(row, column as u32));
-    Some(Entry::from_queens(first.line, n as u32, queens.collect()))
-}
-
-/// A grid that has been read.
-pub(super) struct Grid {
-    pub entry: Entry,
-    /// Whether more rows follow no further off than its own. They are another grid, or show that
-    /// this one is not square.
-    pub goes_on: bool,
-}
-
-/// Reads as many rows as the first is wide. `above` are the fillers straight before it, which are
-/// rules unless it needs them as rows. `None` if a few marks turn out to be decoration, which they
-/// may not if they are `stacked` on a grid.
-pub(super) fn read<R: Read>(
+/// Takes as many rows as the first is wide, or as the sides say.
+pub fn read<R: Read>(
     first: &Row,
-    above: &[Row],
-    rows: &mut Rows<R>,
-    stacked: bool,
-) -> Result<Option<Grid>, Error> {
-    if first.may_be_comment() && !first.text.contains(is_queen) {
-        return Ok(None);
+    source: &mut Rows<R>,
+    sides: Option<Sides>,
+) -> Result<Drawn, Error> {
+    let length = width(first);
+    if length > MAX_GRID_SIDE as usize + 2 {
+        return Err(first.error(format!("a grid has at most {MAX_GRID_SIDE} squares in a row")));
     }
-    let margins = margins(first, rows);
-    let top = squares(first, margins).unwrap_or_default();
-    let n = top.len();
-    if n > MAX_GRID_SIDE as usize {
-        return Err(first.error(format!("a grid may be at most {MAX_GRID_SIDE} squares wide")));
-    }
-    let mut drawing = Drawing::new(n, Entry::queens_that_decide(n));
-    drawing.add(&top);
-    let is_empty_row = |row: &Row, drawing: &Drawing| {
-        row.filler().is_some_and(|mark| drawing.has(mark))
-            && row.cells().is_some_and(|cells| cells.len() == n)
-            && has_bars(&row.text) == has_bars(&first.text)
+    let (mut rows, mut margins) =
+        (vec![Ok(drawing(first).unwrap_or_default().into_owned())], [0; 2]);
+    let height =
+        |[left, right]: [usize; 2]| sides.map_or(length - left - right, |[rows, _]| rows as usize);
+    let is_row =
+        |it: &Row| matches!(it.form, Form::Marks(_)) || is_drawn(it) || width(it) == length;
+    let is_part = |it: &Row| {
+        it.gap < Gap::Break && is_row(it)
+            || it.gap <= Gap::LineEnd && matches!(it.form, Form::Unreadable(_))
     };
-    let (mut gaps, mut gap, mut ragged) = (Vec::new(), Gap::None, None);
-    let (mut all_may_be_comments, mut has_fillers) = (first.may_be_comment(), false);
-    while drawing.height < n {
-        let Some(next) = rows.front().filter(|next| next.gap < Gap::Break) else { break };
-        gap = gap.max(next.gap);
-        let is_short_by_above =
-            drawing.height + above.len() == n && gap == Gap::EmptyLine && !gaps.contains(&gap);
-        let Some(cells) = squares(next, margins).filter(|_| !is_short_by_above) else { break };
-        if next.filler().is_some() && !is_empty_row(next, &drawing)
-            || cells.len() != n && next.may_be_comment() && !all_may_be_comments
-        {
-            gap = gap.max(Gap::Rule);
-        } else if cells.len() != n
-            || all_may_be_comments
-                && !next.may_be_comment()
-                && !next.text.contains('#')
-                && gap > Gap::None
-        {
-            let (row, width) = (drawing.height + 1, cells.len());
-            let cause = format!("row {row} of the grid has {width} squares, but the first has {n}");
-            ragged =
-                Some(next.error(cause)).filter(|_| gap < Gap::EmptyLine || gaps.contains(&gap));
-            break;
-        } else {
-            all_may_be_comments &= next.may_be_comment();
-            has_fillers |= next.filler().is_some();
-            drawing.add(&cells);
-            gaps.push(std::mem::replace(&mut gap, Gap::None));
+    let mut has_blank_line = false;
+    while rows.len() < height(margins)
+        && let Some(row) = source.pop_if(is_part)
+    {
+        has_blank_line |= row.gap == Gap::BlankLine;
+        rows.extend((!is_decoration(&row)).then(|| marks_of(&row, rows.len(), length)));
+        if rows.len() == 3 && length > 3 {
+            margins = margins_of(&rows);
         }
-        rows.pop();
     }
+    // Where the next grid follows at once, it too must be whole. Otherwise this one may be too high.
+    let (height, mut found) = (height(margins), rows.len());
+    let follows = |it: &Row| {
+        it.gap <= Gap::LineEnd && is_drawn(it) && !is_decoration(it) && width(it) == length
+    };
+    let more = (0..height.min(1000)).take_while(|&at| source.peek(at).is_some_and(follows)).count();
+    if more < height.min(1000) || has_blank_line || sides.is_none() && height == 1 {
+        found += (0..more).filter_map(|_| source.pop()).count();
+    }
+    let (rows, side) = (inside(rows, margins, first)?, length - margins[0] - margins[1]);
+    if found != height || sides.is_some_and(|[_, columns]| columns as usize != side) {
+        let size =
+            sides.map_or(String::new(), |[rows, columns]| format!(", not {rows} × {columns}"));
+        return Err(first.error(format!(
+            "the grid that begins here is {side} squares wide but {found} high{size}"
+        )));
+    }
+    let queens = queens_of(&rows)
+        .ok_or_else(|| first.error("it is not clear which mark is the queen: draw her as Q"))?;
+    Ok(([height as u32, side as u32], queens))
+}
 
-    let missing = n.saturating_sub(drawing.height);
-    let is_decoration =
-        !drawing.has(QUEEN) && first.numbers().is_none() && (drawing.height == 1 || n < 3);
-    // `- 2 - 4` lists the columns of too few queens, while `- 2 -` numbers a page.
-    let is_list = top.iter().all(|cell| matches!(cell, Cell::Mark('-') | Cell::Number(_)))
-        && top.iter().filter(|cell| cell.is_plainly_a_queen()).count() > 1
-        && words(&first.text).count() == n;
-    if !stacked && (is_decoration && !is_list || all_may_be_comments && missing > 0) {
-        return Ok(None);
-    } else if missing > 0
-        && (ragged.is_some()
-            || above.len() != missing
-            || !above.iter().all(|row| is_empty_row(row, &drawing)))
-    {
-        let cause =
-            format!("the grid that begins here is {n} squares wide but {} high", drawing.height);
-        return Err(ragged.unwrap_or_else(|| first.error(cause)));
+/// The marks of a row that has this many above it, and must be as long as those.
+pub fn marks_of(row: &Row, above: usize, length: usize) -> Result<String, Error> {
+    match (&row.form, width(row)) {
+        (Form::Unreadable(cause), _) => Err(row.error(cause)),
+        (_, own) if own == length => Ok(drawing(row).unwrap_or_default().into()),
+        (_, own) => {
+            Err(row.error(format!("row {} of the grid has {own} squares, not {length}", above + 1)))
+        }
     }
-    let mut entry = drawing.entry(first, missing as u32)?;
-    entry.line = above.first().filter(|_| missing > 0).map_or(entry.line, |row| row.line);
+}
 
-    if rows
-        .peek(Gap::Rule)
-        .filter(|next| !next.is_in_brackets && next.text.starts_with(super::cells::is_separator))
-        .and_then(Row::numbers)
-        .is_some_and(|labels| labels.len() == n && is_counting(labels))
+/// Whether the first and the last cells of these rows count up or down, as numbers or as letters.
+pub fn margins_of(rows: &[Result<String, Error>]) -> [usize; 2] {
+    [|row: &str| row.chars().next(), |row: &str| row.chars().next_back()].map(|end| {
+        let ordinal = |row: &Result<String, Error>| {
+            let mark = end(row.as_ref().ok()?)?;
+            number_of_mark(mark)
+                .or(mark.is_ascii_alphabetic().then_some(mark.into()))
+                .map(i64::from)
+        };
+        let steps = || rows.windows(2).map(|pair| Some(ordinal(&pair[1])? - ordinal(&pair[0])?));
+        usize::from(rows.len() > 2 && [1, -1].iter().any(|&by| steps().all(|it| it == Some(by))))
+    })
+}
+
+/// The rows without their margins.
+pub fn inside(
+    rows: Vec<Result<String, Error>>,
+    margins: [usize; 2],
+    first: &Row,
+) -> Result<Vec<String>, Error> {
+    let do_count = margins == [0; 2] || margins_of(&rows) == margins;
+    let mut rows: Vec<String> = rows.into_iter().collect::<Result<_, _>>()?;
+    for row in rows.iter_mut().filter(|_| margins != [0; 2]) {
+        *row = row.chars().take(row.chars().count() - margins[1]).skip(margins[0]).collect();
+    }
+    if do_count {
+        Ok(rows)
+    } else {
+        Err(first.error("the labels beside this grid do not count its rows"))
+    }
+}
+
+/// The queen is `Q`, or else the one number above 0, or else the one mark that each row has once.
+fn queens_of(rows: &[String]) -> Option<Vec<Square>> {
+    let marks = || rows.iter().flat_map(|row| row.chars());
+    let mut numbers = marks().filter(|&mark| mark > '0' && number_of_mark(mark).is_some());
+    let is_once = |mark: &char| rows.iter().all(|row| row.matches(*mark).take(2).count() == 1);
+    let queen = if rows.iter().any(|row| row.contains('Q'))
+        || marks().all(|it| rows[0].starts_with(it) && it != '1')
     {
-        rows.next();
-    }
-    let widest = gaps.iter().copied().max().unwrap_or(Gap::None);
-    let below = rows
-        .ahead(1, widest)
-        .pop()
-        .and_then(|(gap, next)| Some((gap, next, squares(next, margins)?.len())));
-    let indent = |row: &Row| row.text.find(|c: char| !c.is_whitespace());
-    if n == 1 && below.is_some_and(|(_, next, _)| indent(next) != indent(first)) {
-        return Err(first.error("the empty squares of this grid are not drawn: give each a mark"));
-    }
-    let goes_on = below.is_some_and(|(_, _, width)| width == n);
-    let is_uneven = widest == Gap::EmptyLine && gaps.iter().any(|&gap| gap < widest);
-    let runs_over =
-        below.is_some_and(|(gap, ..)| gap < widest) && goes_on || !entry.board.fills_square();
-    if entry.board.fault().is_some() && (is_uneven && runs_over || has_fillers && goes_on) {
-        return Err(first.error("it is not clear where the grid that begins here ends: put empty lines between grids alone"));
-    }
-    Ok(Some(Grid { entry, goes_on }))
+        numbers.next().is_none().then_some('Q')?
+    } else if let Some(number) = numbers.next() {
+        numbers.all(|it| it == number).then_some(number)?
+    } else {
+        let [mark] = Vec::from_iter(rows[0].chars().filter(is_once))[..] else { return None };
+        mark
+    };
+    let queens = (0..).zip(rows).flat_map(|(row, marks)| {
+        (0..).zip(marks.chars()).filter(|it| it.1 == queen).map(move |it| Square::new(row, it.0))
+    });
+    // Among more queens than rows two share a row, so the rest need not be kept.
+    Some(queens.take(rows.len() + 1).collect())
 }

@@ -1,40 +1,27 @@
-//! Boards from text, as people type them and as other programs print them.
+//! Boards, positions and weights from text, as people type them and as programs print them.
 //!
 //! ```text
-//! text      bytes → lines, without comments or colours
-//! pieces    lines → what stands in one pair of brackets, or outside any
-//! classify  a piece → rows of numbers, marks, pairs or squares; the rest is prose
-//! rows      a window on the rows to come, and a count of the lines that were skipped
-//! grid, columns, pairs, chess     rows → one board
-//! position, parameters            the whole text → one position
+//! lines     bytes → lines → cells. Every reader stands on this, that of edge lists too
+//! forms     the text of one line or one pair of brackets → `[label] body`, by its tokens' kinds
+//! rows      lines → rows, through comments, brackets and tables
+//! json      a JSON object → rows
+//! boards, grid          rows → boards
+//! position, weights     the whole text → one position, or one grid of numbers
 //! ```
 //!
-//! What may hold a board is never skipped, and what has two readings is refused. The rules are in
-//! `docs/board-formats.md`.
+//! Nothing here asks whether a reading is a solution: only shape and range steer it. What has the
+//! form of a board is a board or an error, and what has two readings is refused.
+//! `docs/board-formats.md` has the rules for users.
 
-mod cells;
-mod chess;
-mod classify;
-mod columns;
-mod comment;
-mod entry;
+mod boards;
+mod forms;
 mod grid;
-mod joined;
-mod labels;
-mod lone;
-mod numbers;
-mod pair_table;
-mod pairs;
-mod parameters;
-mod pieces;
+mod json;
+pub mod lines;
 mod position;
-mod reader;
-mod row;
 mod rows;
-mod shaped;
 #[cfg(test)]
 mod tests;
-mod text;
+mod weights;
 
-pub use entry::Entry;
-pub use reader::Reader;
+pub use boards::{Entry, Reader};

@@ -14,8 +14,6 @@ use crate::cli::failure::Failure;
 use crate::cli::output;
 use report::{Answer, LabelReport};
 
-const MAX_FILE_MEBIBYTES: u64 = 16;
-
 /// Find a queen labeling of a digraph
 ///
 /// A queen labeling numbers the vertices 1 to v so that no two arcs have the same sum of their ends,
@@ -112,7 +110,7 @@ fn digraph(args: &Args) -> Result<Digraph, Failure> {
         (_, true) => Header::Absent,
         _ => Header::Detect,
     };
-    let (name, text) = args::read_text(path, MAX_FILE_MEBIBYTES)?;
+    let (name, text) = args::read_text(path, EdgeList::MAX_MEBIBYTES as u64)?;
     let list = EdgeList::parse(&text, header)
         .map_err(|error| Failure::Usage(format!("{name}: {error}")))?;
     list.notes.iter().for_each(|note| output::message("note", note));

@@ -66,15 +66,9 @@ fn read(text: &str) -> Result<Board, Failure> {
         return text.parse().map_err(|error: queens::board::Error| Failure::Usage(neither(error)));
     }
     let mut input = Input::open(path)?;
-    let entries: Result<Vec<_>, _> = input.reader.by_ref().take(2).collect();
+    let entry = input.reader.only_board().map_err(|error| input.failure(error))?;
     input.note_title();
-    match &entries.map_err(|error| input.failure(error))?[..] {
-        [] => Err(input.failure("there is no board")),
-        [entry] => Ok(entry.board.clone()),
-        [_, second, ..] => {
-            Err(input.failure(format!("line {}: a second board, where one is wanted", second.line)))
-        }
-    }
+    Ok(entry.board)
 }
 
 fn print(format: Format, images: &[Image]) -> Result<(), Failure> {
