@@ -72,6 +72,57 @@ def test_a_check_knows_the_variant() -> None:
     assert not queens.is_solution(Placement((3, 5), ((0, 0), (1, 2), (2, 2))))
 
 
+def grids(rows: list[str]) -> list[Any]:
+    """The rows, which are drawn with Q and dots, in the forms that Python programs keep them in."""
+    ones = [[int(mark == "Q") for mark in row] for row in rows]
+    blanks = [["Q" if one else None for one in row] for row in ones]
+    return [
+        rows,
+        "\n".join(rows),
+        [row.replace(".", " ") for row in rows],
+        [list(row) for row in rows],
+        [list(row.replace(".", " ")) for row in rows],
+        ones,
+        blanks,
+        tuple(map(tuple, ones)),
+        list(numpy.array(ones)),
+        numpy.array(rows),
+        numpy.array([list(row) for row in rows]),
+        *(numpy.array(ones, dtype=kind) for kind in (numpy.int8, float, bool)),
+        pandas.DataFrame(ones, columns=list("abcd")),
+        pandas.DataFrame(blanks),
+    ]
+
+
+def test_a_check_takes_grids_arrays_and_text() -> None:
+    for grid in grids([".Q..", "...Q", "Q...", "..Q."]):
+        assert queens.is_solution(grid), grid
+    for rows in (["Q...", "...Q", ".Q..", "..Q."], [".Q..", "....", "Q...", "..Q."]):
+        for grid in grids(rows):
+            assert not queens.is_solution(grid), grid
+    for board in ("2 4 1 3", ["a2", "b4", "c1", "d3"], Board([1, 3, 0, 2]).queens):
+        assert queens.is_solution(board)
+    assert queens.is_solution([[0, 1, 0], [0, 0, 0], [1, 0, 0]], queens=2)
+    for wrong, cause in [([[0, 1, 0, 0]] * 3, "3 high"), ([[1, 3, 0, 2]] * 2, "a second board")]:
+        with pytest.raises(ValueError, match=cause):
+            queens.is_solution(wrong)
+
+
+def test_a_position_may_be_a_grid_or_an_array() -> None:
+    for grid in [*grids([".Q..", "....", "....", "...."]), ".Q../..../..../...."]:
+        assert list(queens.solutions(4, board=grid)) == [Board([1, 3, 0, 2])], grid
+    blocked: Any = [["", "x", "", ""], *[[""] * 4] * 3]
+    assert list(queens.solutions(4, board=blocked)) == [Board([2, 0, 3, 1])]
+    with pytest.raises(ValueError, match="4 rows, but n = 5"):
+        queens.count(5, board=blocked)
+
+
+def test_a_cube_is_a_solution_only_if_no_more_queens_fit() -> None:
+    assert not queens.is_solution(Placement((14, 14, 14), ((0, 0, 0),)), cube=True)
+    with pytest.raises(ValueError, match="not known whether more fit"):
+        queens.is_solution(Placement((14, 14, 14), ((0, 0, 0),)), cube=True, toroidal=True)
+
+
 def test_a_list_takes_a_position_or_classes() -> None:
     assert len(list(queens.solutions(8, fundamental=True))) == 12
     assert [board[7] for board in queens.solutions(8, queen="a1")] == [0] * 4

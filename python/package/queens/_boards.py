@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import functools
+import json
+import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +17,8 @@ from . import _native, _options
 _MOST_ROWS = 10_000_000
 # A larger board would be a blur in a notebook, and would fill a terminal.
 _MOST_ROWS_SHOWN = 100
+# As the field `position` of a count has it.
+_GRID_ON_ONE_LINE = re.compile(r"[Qx.]{3,}(/[Qx.]{3,}){2,}")
 
 
 @functools.total_ordering
@@ -145,7 +150,9 @@ def from_native(found: tuple[int, ...] | dict[str, Any]) -> Any:
     return Placement(tuple(found["shape"]), tuple(map(tuple, found["queens"])))
 
 
-def to_native(board: Iterable[SupportsIndex] | Placement) -> tuple[int, ...] | dict[str, Any]:
+def to_native(board: Any) -> Any:
+    """A board's columns, a placement's shape and queens, or a text for the library's reader."""
+
     def numbers(name: str, given: object) -> list[int]:
         axes = _options.items(name, given, "a tuple of integers", 3)
         return [_options.whole(name, number) for number in axes]
@@ -154,10 +161,59 @@ def to_native(board: Iterable[SupportsIndex] | Placement) -> tuple[int, ...] | d
         queens = _options.items("queens", board.queens, "a sequence of tuples", _MOST_ROWS)
         shape = numbers("shape", board.shape)
         return {"shape": shape, "queens": [numbers("a queen", queen) for queen in queens]}
-    return (board if isinstance(board, Board) else Board(board)).columns
+    if isinstance(board, str):
+        return board
+    if isinstance(board, Board):
+        return board.columns
+    rows = _rows("board", board, "a sequence of integers, a grid or a text")
+    return _as_text("board", rows) if rows and _is_row(rows[0]) else Board(rows).columns
 
 
 def position_argument(name: str, value: Any) -> bytes | Path:
     """The text of a position, or the file that has it."""
-    is_grid = isinstance(value, str) and "\n" in value
-    return value.encode() if is_grid else _options.file(name, value)
+    if isinstance(value, str) and ("\n" in value or _GRID_ON_ONE_LINE.fullmatch(value)):
+        return value.encode()
+    if isinstance(value, str | os.PathLike):
+        return Path(value)
+    if isinstance(value, Board):
+        return value.format("board").encode()
+    rows = _rows(name, value, "a path, a text or a grid")
+    if not all(map(_is_row, rows)):
+        raise TypeError(f"{name} must have a string or a list of cells for each row")
+    return _as_text(name, rows).encode()
+
+
+def _rows(name: str, value: Any, wanted: str) -> list[Any]:
+    # Iterating over a DataFrame gives its labels, and over a numpy.matrix gives matrices.
+    array = value.to_numpy() if hasattr(value, "to_numpy") else value
+    rows = array.tolist() if hasattr(array, "tolist") else array
+    return _options.items(name, rows, wanted, _MOST_ROWS)
+
+
+def _is_row(item: object) -> bool:
+    return isinstance(item, Iterable)
+
+
+def _as_text(name: str, rows: list[Any]) -> str:
+    """The rows as a file would have them: strings as lines, and cells as JSON."""
+    if all(isinstance(row, str) for row in rows):
+        is_squares = all(re.fullmatch(r"[a-zA-Z]\d+", row) for row in rows)
+        # In a string with no other gap, a space is an empty square.
+        is_drawn = all(len(row) == len(rows) for row in rows)
+        lines = [row.replace(" ", ".") for row in rows] if is_drawn else rows
+        return (" " if is_squares else "\n").join(lines)
+    return json.dumps([_plain(name, row) for row in rows], ensure_ascii=False)
+
+
+def _plain(name: str, item: Any, depth: int = 1) -> Any:
+    """A row, a layer or a cell in the types of JSON. A cell with nothing in it is empty."""
+    value = item.tolist() if hasattr(item, "tolist") else item
+    if isinstance(value, str):
+        return value.strip() or "."
+    if value is None or type(value).__name__ == "NAType" or value != value:
+        return "."
+    if isinstance(value, int | float):
+        return value
+    if depth > 2:
+        raise _options.wrong_type(f"a cell of {name}", "a string or a number", value)
+    return [_plain(name, cell, depth + 1) for cell in _rows(name, value, "a grid")]

@@ -53,14 +53,20 @@ def solutions_array(
     return numpy.asarray(_native.array(request, callback(progress)))
 
 
-def is_solution(board: Iterable[SupportsIndex] | Placement, **rules: Unpack[Rules]) -> bool:
+def is_solution(board: Iterable[Any] | Placement, **rules: Unpack[Rules]) -> bool:
     """Whether no queen attacks another, and the board keeps to the rules of a variant.
 
     >>> is_solution([1, 3, 0, 2]), is_solution([1, 3, 0, 2], toroidal=True)
     (True, False)
+    >>> is_solution([".Q..", "...Q", "Q...", "..Q."]), is_solution("2 4 1 3")
+    (True, True)
 
     Args:
-        board: Each row's column from 0, or a `Placement`. `Board.parse` reads a text.
+        board: Each row's column from 0, a `Placement`, a text that `queens check` reads, or a
+            grid: nested lists, an array, a DataFrame or a list of strings.
         toroidal, piece, queens, symmetry, cube: As for `count`.
+
+    Raises:
+        ValueError: It is not one board, or it is not known whether more queens fit its cube.
     """
     return _native.is_solution(to_native(board), known("is_solution", Rules, rules))
