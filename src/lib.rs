@@ -45,7 +45,7 @@ pub use queens_count::LevelStats;
 pub use queens_count::{
     Cancel, Census, Confirmation, Count, Counter, Coverage, Device, Engine, Error, Gpu, Kernel,
     MAX_CUBE_N, MAX_N, MAX_THREADS, Machine, Partial, Partials, Progress, Projection, Published,
-    Solutions, Symmetric, Verdict, checkpoint, count, disk, solutions,
+    Sequence, Solutions, Symmetric, Verdict, checkpoint, count, disk, solutions,
 };
 #[cfg(feature = "solve")]
 #[doc(inline)]

@@ -5,12 +5,12 @@ use std::fs;
 use queens::checkpoint::{Checkpoint, Outcome};
 use queens::{Counter, Engine, Kernel};
 
-use crate::checkpoint_folder::{File, Folder};
+use crate::checkpoint_folder::{File, Folder, engines_for};
 
 #[test]
 fn every_small_board_is_recorded_and_read_back() {
-    for engine in Engine::ALL {
-        for (n, count) in [1, 1, 0, 0, 2, 10].iter().enumerate() {
+    for (n, count) in [1, 1, 0, 0, 2, 10].iter().enumerate() {
+        for engine in engines_for(n) {
             let folder = Folder::new();
             let resume = format!("count {n} --checkpoint a -q");
             for command in [&format!("{resume} --engine {engine}"), &resume, "merge a -q"] {
@@ -25,17 +25,17 @@ fn every_small_board_is_recorded_and_read_back() {
 fn any_kernel_and_thread_count_resumes_and_the_header_decides_the_engine() {
     for engine in Engine::ALL {
         let folder = Folder::new();
-        let whole = folder.count(&format!("11 --engine {engine}"), "a");
+        let whole = folder.count(&format!("12 --engine {engine}"), "a");
         for (kernel, threads) in Kernel::available().zip([3, 1, 2, 5]) {
             let half = whole.keeping(|index| index % 2 == 0).text();
             folder.write("a", &half);
             let options = format!("--kernel {kernel} --threads {threads} --format json");
-            let ran = folder.run(&format!("count 11 --checkpoint a {options}"));
+            let ran = folder.run(&format!("count 12 --checkpoint a {options}"));
             assert!(ran.stderr.starts_with("resuming: a has"), "{ran:?}");
             let count = &ran.json()[0];
             assert_eq!(
                 (&count["count"], &count["engine"]),
-                (&"2680".into(), &engine.name().into())
+                (&"14200".into(), &engine.name().into())
             );
             assert!(folder.read("a").starts_with(&half));
             assert_eq!(File::parse(&folder.read("a")), whole);
@@ -92,15 +92,15 @@ fn partials_and_fundamental_solutions_come_from_the_same_file() {
 fn a_file_cut_at_any_byte_resumes_to_the_same_records() {
     for &engine in Engine::ALL {
         let folder = Folder::new();
-        let whole = folder.count(&format!("5 --engine {engine}"), "a");
+        let whole = folder.count(&format!("6 --engine {engine}"), "a");
         for text in [whole.text(), whole.text().replace('\n', "\r\n")] {
             for cut in 0..text.len() {
                 folder.write("a", &text[..cut]);
-                let counter = Counter::new(5).engine(engine).threads(1);
+                let counter = Counter::new(6).engine(engine).threads(1);
                 let checkpoint = Checkpoint::open(folder.path("a"), counter, None).unwrap();
                 assert_eq!(checkpoint.damage(), None);
                 let outcome = checkpoint.run_with_events(|_| {}).unwrap();
-                assert!(matches!(outcome, Outcome::Whole(count) if count.solutions == 10));
+                assert!(matches!(outcome, Outcome::Whole(count) if count.solutions == 4));
                 let lines = folder.read("a").replace('\r', "");
                 assert_eq!(File::parse(&format!("{}\n", lines.trim_end())), whole, "{cut}");
             }
@@ -238,6 +238,8 @@ fn the_files_of_version_1_still_resume_and_pass_an_audit() {
         ("split-8", "8", "92"),
         ("split-15", "15", "2279184"),
         ("split-16", "16", "14772512"),
+        ("sweep-8", "8", "92"),
+        ("sweep-18", "18", "666090624"),
         ("split-24-rows", "24 --black-rows 0x2fd333", "56185521"),
     ];
     for (name, arguments, count) in cases {
@@ -258,6 +260,7 @@ fn a_shard_of_version_1_is_still_the_share_that_its_name_says() {
         ("dfs-18-shard", "18 --engine dfs --shard 7/1000"),
         ("split-20-shard", "20 --shard 45/100"),
         ("split-21-shard", "21 --shard 300/400"),
+        ("sweep-20-shard", "20 --engine sweep --shard 7/10"),
     ] {
         let stored = File::parse(&fixture(&format!("{name}.whole")));
         assert_eq!(Folder::new().count(arguments, "a"), stored, "{name}");

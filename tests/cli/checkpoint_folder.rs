@@ -4,7 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use queens::Engine;
+
 use crate::common::{Ran, finish, queens};
+
+pub fn engines_for(n: usize) -> impl Iterator<Item = &'static Engine> {
+    Engine::ALL.iter().filter(move |&&engine| engine != Engine::Sweep || n.is_multiple_of(2))
+}
 
 pub struct Folder(tempfile::TempDir);
 

@@ -64,7 +64,8 @@ impl Driver<'_> {
     fn has_the_units_of_the_cpu(self, problem: &str) {
         let folder = Folder::new();
         self.run_in(&folder, &format!("count {problem} --device cuda --checkpoint gpu")).success();
-        folder.run(&format!("count {problem} --engine split --checkpoint cpu")).success();
+        let engine = if problem.contains("--engine") { "" } else { "--engine split" };
+        folder.run(&format!("count {problem} {engine} --checkpoint cpu")).success();
         let [gpu, cpu] = ["gpu", "cpu"].map(|name| File::parse(&folder.read(name)).records);
         assert!(!cpu.is_empty() && gpu == cpu, "{problem}");
     }
@@ -121,7 +122,7 @@ fn small_boards_and_their_parts_have_the_counts_of_the_cpu() {
 
 #[test]
 fn units_have_the_values_of_the_cpu() {
-    for n in ["14", "15", "16"] {
+    for n in ["14", "15", "16", "12 --engine sweep", "14 --engine sweep"] {
         StandIn("").has_the_units_of_the_cpu(n);
     }
 }
@@ -172,6 +173,36 @@ fn each_device_goes_on_with_the_other_s_work_and_audits_it() {
             driver.run_in(&folder, &format!("audit a b --all --device {device} --format json"));
         let audit = audit.json();
         assert_eq!([&audit["device"], &audit["count"]], [device, "2279184"]);
+    }
+}
+
+#[test]
+fn an_audit_takes_a_gpu_by_itself_only_if_the_count_used_none() {
+    let (driver, folder) = (StandIn(""), Folder::new());
+    folder.run("count 12 --engine split --checkpoint cpu").success();
+    driver.run_in(&folder, "count 12 --device cuda --checkpoint cuda").success();
+    for (counted, audits) in [("cpu", "cuda"), ("cuda", "cpu")] {
+        let audit = driver.run_in(&folder, &format!("audit {counted} --format json")).json();
+        assert_eq!([&audit["device"], &audit["count"]], [audits, "14200"]);
+    }
+}
+
+#[test]
+fn auto_gives_a_part_of_a_count_the_engine_that_a_cpu_would() {
+    let (driver, folder) = (StandIn(""), Folder::new());
+    // This shard has no units.
+    let shard = "count 22 --shard 1/100000 --format json --checkpoint";
+    let on_gpu = driver.run_in(&folder, &format!("{shard} a --device cuda")).json();
+    let on_cpu = folder.run(&format!("{shard} b")).json();
+    assert_eq!([&on_gpu[0]["engine"], &on_cpu[0]["engine"]], ["sweep"; 2]);
+    assert_eq!(driver.run("plan 22 --device cuda --format json").json()["engine"], "split");
+}
+
+#[test]
+fn a_count_gives_all_its_memory_back() {
+    for settings in ["REPORT=1 GPUS=2", "REPORT=1 GPUS=2 POOLS=0"] {
+        let ran = StandIn(settings).run("count 13 --device cuda -q");
+        assert_eq!(tallies(&ran, "bytes_kept"), [0, 0], "{ran:?}");
     }
 }
 
@@ -239,7 +270,8 @@ fn under_a_watchdog_a_slow_launch_makes_the_tiles_smaller() {
     };
     let slow = format!("SLOW={}", launches_of_the_self_test() + 1);
     assert!(tiles(&format!("{slow} WATCHDOG=20000000")) > tiles(&slow));
-    assert_failed(&StandIn("WATCHDOG=1").run("count 8 --device cuda"), "watchdog ended a launch");
+    let ended = StandIn("WATCHDOG=1").run("count 8 --device cuda");
+    assert_failed(&ended, "watchdog ended a launch. Restart this process");
 }
 
 #[test]
@@ -287,8 +319,8 @@ fn what_stands_in_the_way_is_named() {
         ("MEGABYTES=1", "8 --device cuda", "too little memory: 1.0 MB is free"),
         ("MEGABYTES=500", "32 --device cuda", "500.0 MB is free, and this count needs 2.2 GB"),
         ("", "8 --device cuda --memory 20MB", "a memory cap of 20.0 MB is too small"),
-        ("", "8 --device cuda --engine dfs", "a GPU needs the split engine"),
-        ("", "8 --device cuda --queen a1", "a GPU needs the split engine"),
+        ("", "8 --device cuda --engine dfs", "a GPU needs the split or sweep engine"),
+        ("", "8 --device cuda --queen a1", "a GPU needs the split or sweep engine"),
         ("", "8 --device cuda:", "a device is cpu, cuda, or cuda:I"),
         ("", "8 --device gpu", "a device is cpu, cuda, or cuda:I"),
     ] {
@@ -330,6 +362,7 @@ fn an_error_in_mid_run_gives_no_count_and_leaves_only_right_units() {
     let settings = format!("CRASH={}", launches_of_the_self_test() + 150);
     let ran = StandIn(&settings).run_in(&folder, "count 17 --device cuda --checkpoint a -q");
     assert_failed(&ran, "cuda:0 (Stand-in A) failed: an error of the stand-in (CUDA error 700)");
+    assert_failed(&ran, "Restart this process");
     assert!(!File::parse(&folder.read("a")).records.is_empty());
     assert_eq!(folder.run("count 17 --checkpoint a -q").success(), "95815104\n");
 }
@@ -378,7 +411,7 @@ fn the_benchmark_of_a_gpu_that_is_not_there_is_refused() {
 #[test]
 #[ignore = "needs a CUDA GPU"]
 fn on_a_real_gpu_units_have_the_values_of_the_cpu() {
-    for problem in ["1", "5", "8", "15", "16", "19", "20", "21", WIDE_CELLS] {
+    for problem in ["1", "5", "8", "15", "16", "19", "20", "21", "20 --engine sweep", WIDE_CELLS] {
         Real.has_the_units_of_the_cpu(problem);
     }
 }

@@ -6,13 +6,15 @@ use queens::checkpoint::{Checkpoint, Shard};
 use queens::{Counter, Engine};
 use serde_json::json;
 
-use crate::checkpoint_folder::{File, Folder};
+use crate::checkpoint_folder::{File, Folder, engines_for};
 use crate::common::run;
 
 #[test]
 fn shards_divide_the_units_and_merge_to_the_count() {
-    for engine in Engine::ALL {
-        for (n, shards, count) in [(12, 1, "14200\n"), (11, 5, "2680\n"), (4, 7, "2\n")] {
+    for (n, shards, count) in
+        [(12, 1, "14200\n"), (11, 5, "2680\n"), (10, 5, "724\n"), (4, 7, "2\n")]
+    {
+        for engine in engines_for(n) {
             let folder = Folder::new();
             let count_of = |options: String, name: &str| {
                 folder.count(&format!("{n} --engine {engine} {options}"), name).records
@@ -72,7 +74,7 @@ fn every_set_of_files_gives_the_count_or_status_3() {
     for engine in Engine::ALL {
         let folder = Folder::new();
         let count =
-            |options: &str, name| folder.count(&format!("11 --engine {engine} {options}"), name);
+            |options: &str, name| folder.count(&format!("12 --engine {engine} {options}"), name);
         let whole = count("", "part");
         let part = whole.keeping(|index| index % 5 != 1);
         folder.write("part", part.text());
@@ -87,7 +89,7 @@ fn every_set_of_files_gives_the_count_or_status_3() {
             let is_there = |record| chosen().any(|(_, file)| file.1.records.contains(record));
             let missing = whole.records.iter().filter(|record| !is_there(record)).count();
             let ran = folder.run(&format!("merge -q {} {}", names.join(" "), names[0]));
-            let expected = if missing == 0 { (Some(0), "2680\n") } else { (Some(3), "") };
+            let expected = if missing == 0 { (Some(0), "14200\n") } else { (Some(3), "") };
             assert_eq!((ran.status, ran.stdout.as_str()), expected, "{names:?}");
             assert!(missing == 0 || ran.stderr.contains(&format!("lack {missing} of")));
         }
@@ -98,7 +100,8 @@ fn every_set_of_files_gives_the_count_or_status_3() {
 #[test]
 fn the_commands_of_an_incomplete_merge_finish_the_same_problem() {
     let mut problems = vec!["10 --queen c4".to_owned(), "8 --queen b4 --black-rows 0x99".into()];
-    for engine in Engine::ALL {
+    problems.push("14 --engine sweep".into());
+    for engine in [Engine::Dfs, Engine::Split] {
         problems.extend(["11", "12 --black-rows 0xb25"].map(|n| format!("{n} --engine {engine}")));
     }
     for problem in problems {
@@ -141,8 +144,8 @@ fn the_commands_resume_what_is_nearly_done() {
 fn overlaps_that_disagree_name_the_unit_and_both_files() {
     for engine in Engine::ALL {
         let folder = Folder::new();
-        let shard = folder.count(&format!("11 --engine {engine} --shard 2/3"), "first");
-        folder.count(&format!("11 --engine {engine}"), "second");
+        let shard = folder.count(&format!("14 --engine {engine} --shard 2/3"), "first");
+        folder.count(&format!("14 --engine {engine}"), "second");
         folder.write("first", shard.forged(1, 96).text());
         let ran = folder.run("merge first second");
         let ((unit, value), line) = (shard.records[1], shard.line_of(1));

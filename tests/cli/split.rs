@@ -46,12 +46,38 @@ fn auto_takes_the_engine_that_is_faster_and_able() {
     assert_eq!(engine("14 --partials first-row"), "dfs");
     assert_eq!(engine("16 --queen a1 --queen c2"), "dfs");
     assert_eq!(engine("8 --partials black-queens"), "split");
+    assert_eq!(engine("22 --black-rows 0x3f003f"), "split");
+
+    let folder = Folder::new();
+    for (n, engine) in [(20, "split"), (22, "sweep"), (23, "split"), (24, "sweep")] {
+        let empty_shard = format!("count {n} --shard 1/100000 --checkpoint {n} --format json");
+        assert_eq!(folder.run(&empty_shard).json()[0]["engine"], engine);
+    }
+}
+
+#[test]
+fn the_sweep_has_all_that_a_long_run_needs() {
+    let folder = Folder::new();
+    let sweep = "count 16 --engine sweep -q";
+    for option in ["", "--fundamental", "--partials black-queens", "--threads 3 --memory 40MB"] {
+        let expected = run(&format!("count 16 --engine split -q {option}")).success();
+        assert_eq!(run(&format!("{sweep} {option}")).success(), expected, "{option}");
+    }
+    for shard in 1..=3 {
+        folder.run(&format!("{sweep} --shard {shard}/3 --checkpoint {shard}")).success();
+    }
+    assert_eq!(folder.run("merge 1 3").status, Some(3));
+    assert!(folder.run("status 1 2 3").success().contains("sweep"));
+    assert_eq!(folder.run("merge 1 2 3 -q").success(), "14772512\n");
+    folder.run("audit 1 2 3 --all").success();
 }
 
 #[test]
 fn an_engine_that_is_unable_is_refused() {
-    run("count 8 --engine dfs --partials black-queens").refused("needs the split engine");
+    run("count 8 --engine dfs --partials black-queens").refused("needs the split or sweep engine");
     run("count 8 --engine split --partials first-row").refused("needs the dfs engine");
+    run("count 9 --engine sweep").refused("an odd n needs the dfs or split engine, but sweep was");
+    run("count 8 --engine sweep --black-rows 0x33").refused("a row set needs the dfs or split");
     run("count 8 --engine split --queen a1").refused("needs the dfs engine");
     run("count 8 --partials black-queens --queen a1").refused("needs the dfs engine");
 }
@@ -88,7 +114,7 @@ fn a_small_cap_lowers_the_default_threads() {
 #[test]
 fn a_plan_describes_the_count_that_would_run() {
     let folder = tempfile::tempdir().unwrap();
-    for engine in ["dfs", "split"] {
+    for engine in ["dfs", "split", "sweep"] {
         let plan =
             run(&format!("plan 12 --engine {engine} --threads 2 --memory 50MB --format json"))
                 .json();
@@ -131,6 +157,6 @@ fn a_checkpoint_decides_the_engine_before_the_options_are_checked() {
     folder.count("14 --engine dfs", "a");
     assert_eq!(folder.run("count 14 --memory 16MB --checkpoint a -q").success(), "365596\n");
     for call in ["count 14 --checkpoint a --partials black-queens", "audit a --device cuda"] {
-        folder.run(call).refused("needs the split engine, but dfs wrote the checkpoint");
+        folder.run(call).refused("needs the split or sweep engine, but dfs wrote the checkpoint");
     }
 }

@@ -41,7 +41,7 @@ typedef struct {
 // It is also the handle of its context and of its module.
 typedef struct Gpu {
     Function functions[sizeof KERNELS / sizeof *KERNELS];
-    atomic_long used, contexts, launches, tiles, loads, longest_join, slow_joins;
+    atomic_long used, pooled, contexts, launches, tiles, loads, longest_join, slow_joins;
     atomic_int error;
 } Gpu;
 
@@ -122,8 +122,8 @@ static void tally(Gpu *gpu, const Join *job, unsigned tiles) {
 __attribute__((destructor)) static void report(void) {
     for (Gpu *gpu = gpus; setting("STAND_IN_REPORT", 0) && gpu < gpus + MOST_GPUS; gpu++)
         if (gpu->contexts)
-            fprintf(stderr, "{\"gpu\": %d, \"contexts\": %ld, \"launches\": %ld, \"tiles\": %ld, \"loads\": %ld, \"longest_join\": %ld}\n",
-                    (int)(gpu - gpus), gpu->contexts, gpu->launches, gpu->tiles, gpu->loads, gpu->longest_join);
+            fprintf(stderr, "{\"gpu\": %d, \"contexts\": %ld, \"launches\": %ld, \"tiles\": %ld, \"loads\": %ld, \"longest_join\": %ld, \"bytes_kept\": %ld}\n",
+                    (int)(gpu - gpus), gpu->contexts, gpu->launches, gpu->tiles, gpu->loads, gpu->longest_join, gpu->used);
 }
 
 static void overweigh(const Listing *job, unsigned sets) {
@@ -188,7 +188,13 @@ int cuDevicePrimaryCtxRelease_v2(int device) { return gpus[device].error = OK; }
 
 int cuCtxSetCurrent(Gpu *context) { return current = context, OK; }
 
-int cuCtxSynchronize(void) { return current->error; }
+// A pool keeps what is freed into it until the host next waits for something.
+static int after_waiting(Gpu *gpu) {
+    gpu->used -= atomic_exchange(&gpu->pooled, 0);
+    return gpu->error;
+}
+
+int cuCtxSynchronize(void) { return after_waiting(current); }
 
 int cuModuleLoadData(Gpu **module, const char *ptx) {
     for (size_t k = 0; k < sizeof KERNELS / sizeof *KERNELS; k++) {
@@ -223,7 +229,7 @@ int cuStreamCreate(Stream **handle, unsigned flags) {
 
 int cuStreamDestroy_v2(Stream *stream) { return free(stream), OK; }
 
-int cuStreamSynchronize(Stream *stream) {
+static void finish_tasks(Stream *stream) {
     for (Task *task; (task = stream->first); free(task)) {
         stream->first = task->next;
         if (stream->gpu->error) continue;
@@ -231,8 +237,10 @@ int cuStreamSynchronize(Stream *stream) {
         else if (task->from) memcpy(task->to, task->from, task->bytes);
         else memset(task->to, task->value, task->bytes);
     }
-    return stream->end = &stream->first, status(stream);
+    stream->end = &stream->first;
 }
+
+int cuStreamSynchronize(Stream *stream) { return finish_tasks(stream), after_waiting(stream->gpu), status(stream); }
 
 int cuMemGetInfo_v2(size_t *free, size_t *total) { return *free = memory() - current->used, *total = memory(), OK; }
 
@@ -254,10 +262,17 @@ int cuMemFree_v2(char *address) {
 
 int cuMemAllocAsync(char **address, size_t bytes, Stream *stream) {
     if (!setting("STAND_IN_POOLS", 1)) return NOT_SUPPORTED;
-    return status(stream) != OK ? status(stream) : cuMemAlloc_v2(address, bytes);
+    if (status(stream) != OK) return status(stream);
+    // The pool is used again before more is taken.
+    current->used -= atomic_exchange(&current->pooled, 0);
+    return cuMemAlloc_v2(address, bytes);
 }
 
-int cuMemFreeAsync(char *address, Stream *stream) { return cuStreamSynchronize(stream), cuMemFree_v2(address); }
+int cuMemFreeAsync(char *address, Stream *stream) {
+    finish_tasks(stream);
+    stream->gpu->pooled += *(size_t *)(address - 16);
+    return free(address - 16), OK;
+}
 
 int cuMemsetD8Async(void *to, u8 value, size_t bytes, Stream *stream) {
     return enqueue(stream, (Task){.to = to, .value = value, .bytes = bytes});

@@ -47,7 +47,7 @@ pub use count::{Count, Counter, Engine, Partial, Partials, Projection, Symmetric
 pub use error::Error;
 pub use list::{Lister, Solutions, solutions};
 pub use machine::Machine;
-pub use published::{Confirmation, Published, Verdict};
+pub use published::{Confirmation, Published, Sequence, Verdict};
 pub use run::{Cancel, Progress};
 pub use simd::Kernel;
 #[cfg(feature = "stats")]

@@ -46,10 +46,11 @@ impl Counter {
         Shard::new(1, shards)?;
         let start = Instant::now();
         let mut report = |done| on_progress(Progress::from_start(done, start.elapsed()));
-        let whole = self.project(|progress| report(progress.fraction / 2.0))?;
+        let part = self.for_part();
+        let whole = part.project(|progress| report(progress.fraction / 2.0))?;
         let mut report = |done: f64| report(0.5 + done / 2.0);
 
-        let job = self.job()?;
+        let job = part.job()?;
         let (plan, mut costs) = (job.plan.as_ref(), vec![0.0; shards as usize]);
         let dealt = plan.shards(shards);
         (0..).zip(&dealt).for_each(|(unit, &shard)| costs[shard as usize] += plan.cost(unit));
@@ -68,7 +69,7 @@ impl Counter {
             let trials = MOST_TRIALS.min(busy.len() as u32);
             while shards_timed < trials && seconds < TRIAL.as_secs_f64() {
                 let shard = pick(shards_timed);
-                seconds += self.time_shard(Shard::new(shard + 1, shards)?, |running| {
+                seconds += part.time_shard(Shard::new(shard + 1, shards)?, |running| {
                     let by_time = (seconds + running) / TRIAL.as_secs_f64();
                     report(by_time.max(f64::from(shards_timed) / f64::from(trials)).min(1.0));
                 })?;

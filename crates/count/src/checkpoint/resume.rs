@@ -122,7 +122,8 @@ impl Checkpoint {
         let others_engine = others.filter(|it| *it.problem() == problem).map(Merge::engine);
         let counter = match (counter.resources.engine, others_engine.or(own.map(|it| it.engine))) {
             (None, Some(engine)) => counter.with_stored_engine(engine),
-            _ => counter,
+            _ if share == Share::Whole => counter,
+            _ => counter.for_part(),
         };
 
         // A request that cannot work must not leave a file behind.

@@ -205,7 +205,7 @@ impl Counter {
         if ranges == 0 {
             return Err(Error::InvalidRequest("a count needs at least one range".into()));
         }
-        Ok(equal_ranges(self.job()?.plan.as_ref(), ranges))
+        Ok(equal_ranges(self.for_part().job()?.plan.as_ref(), ranges))
     }
 }
 

@@ -11,9 +11,9 @@ use super::{Audit, Merge, Pool, PoolWorker, Sample, Shard, Share, UnitRange};
 use crate::run::unit_values;
 use crate::{Cancel, Counter, Device, Engine, Error, Kernel};
 
-/// The header and the records of a whole count of the 7 × 7 board, which has 40 solutions.
+/// The header and the records of a whole count of the 8 × 8 board, which has 92 solutions.
 fn whole(engine: Engine) -> (Header, Vec<String>) {
-    let counter = Counter::new(7).engine(engine);
+    let counter = Counter::new(8).engine(engine);
     let job = counter.job().unwrap();
     let header = Header::new(&counter.problem.clone(), &job, Share::Whole);
     let values = (0..).zip(unit_values(job.plan.as_ref(), 1));
@@ -41,7 +41,7 @@ fn a_file_cut_at_any_byte_keeps_its_whole_records_and_no_more() {
             let merge = read(&text[..cut]).ok();
             assert_eq!(merge.as_ref().map(Merge::units_done), expected, "{engine} {cut}");
             assert!(merge.is_none_or(|merge| merge.damage().count() == 0));
-            assert_eq!(total(&text[..cut]), (cut + 1 >= text.len()).then_some(40));
+            assert_eq!(total(&text[..cut]), (cut + 1 >= text.len()).then_some(92));
         }
     }
 }
@@ -90,7 +90,7 @@ fn a_sample_finds_a_wrong_unit_about_as_often_as_it_should() {
     let merge = read(header.text() + &records.concat()).unwrap();
     let finds = |&seed: &u64| {
         let sample = Sample::Random { size: records.len() / 2, seed };
-        !merge.audit(Counter::new(7).threads(1), sample, |_| {}).unwrap().wrong.is_empty()
+        !merge.audit(Counter::new(8).threads(1), sample, |_| {}).unwrap().wrong.is_empty()
     };
     assert!((10..30).contains(&(0..40).filter(finds).count()));
 }
@@ -255,7 +255,7 @@ proptest! {
         for (unit, value) in read(&bytes).iter().flat_map(|merge| merge.ledger.recorded()) {
             prop_assert_eq!(&header.seal().record(unit, value), &records[unit as usize]);
         }
-        prop_assert!(matches!(total(&bytes), None | Some(40)));
+        prop_assert!(matches!(total(&bytes), None | Some(92)));
     }
 
     #[test]

@@ -16,27 +16,33 @@ pub enum Engine {
     Dfs,
     /// The colour split, which counts pairs of half-boards without visiting the solutions.
     Split,
+    /// The colour split for even n, which joins each half-board once however far it can slide.
+    Sweep,
 }
 
 queens_board::names!(Engine, "engine");
 
 impl Engine {
-    /// The fastest on the plain n × n board.
-    pub(super) fn fastest(n: u32) -> Self {
-        const SPLIT_IS_FASTER_FROM: u32 = 14;
-        if n >= SPLIT_IS_FASTER_FROM { Self::Split } else { Self::Dfs }
+    /// The fastest for a CPU on the whole plain board. It depends on n alone.
+    pub(crate) fn fastest(n: u32) -> Self {
+        match n {
+            ..14 => Self::Dfs,
+            22.. if n.is_multiple_of(2) => Self::Sweep,
+            _ => Self::Split,
+        }
     }
 }
 
-/// Something in a request that only one engine can do.
+/// Something in a request that only some engines can do.
 #[derive(Clone, Copy)]
 pub(crate) struct Need {
     pub what: &'static str,
-    pub engine: Engine,
+    pub engines: &'static [Engine],
 }
 
 impl fmt::Display for Need {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} needs the {} engine", self.what, self.engine)
+        let names = Vec::from_iter(self.engines.iter().map(|engine| engine.name()));
+        write!(formatter, "{} needs the {} engine", self.what, names.join(" or "))
     }
 }

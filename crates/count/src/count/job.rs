@@ -42,8 +42,10 @@ impl Job {
         let (plan, threads) = match engine {
             Engine::Dfs if problem.is_variant() => variant_plan(problem, most, resources, kernel)?,
             Engine::Dfs => dfs_plan(problem, resources, kernel)?,
-            Engine::Split if device != Device::Cpu => gpu_plan(problem, resources, kernel)?,
-            Engine::Split => split_plan(problem, resources, kernel)?,
+            Engine::Split => {
+                split_plan(Grid::new(problem.n, problem.black_rows), resources, kernel)?
+            }
+            Engine::Sweep => split_plan(Grid::sweep(problem.n), resources, kernel)?,
         };
         let cancel = resources.cancel.clone();
         Ok(Self { plan, engine, device, kernel: kernel.kernel(), threads, cancel, most })
@@ -61,25 +63,35 @@ fn choose_engine(
     partials: Option<Partials>,
     resources: &Resources,
 ) -> Result<Engine, Error> {
-    let gpu =
-        (resources.device != Device::Cpu).then_some(Need { what: "a GPU", engine: Engine::Split });
-    let own = problem
-        .is_variant()
-        .then_some("a variant")
-        .or(has_position(problem).then_some("a position"));
-    let needs =
-        [gpu, own.map(|what| Need { what, engine: Engine::Dfs }), partials.map(Partials::need)];
+    use Engine::{Dfs, Split, Sweep};
+    let is_on_gpu = resources.device != Device::Cpu;
+    let need = |applies: bool, what, engines| applies.then_some(Need { what, engines });
+    let needs = [
+        need(is_on_gpu, "a GPU", &[Split, Sweep]),
+        need(problem.is_variant(), "a variant", &[Dfs]),
+        need(has_position(problem), "a position", &[Dfs]),
+        need(partials == Some(Partials::FirstRow), "counting by the first row", &[Dfs]),
+        need(partials == Some(Partials::BlackQueens), "counting by black queens", &[Split, Sweep]),
+        need(problem.black_rows.is_some(), "a row set", &[Dfs, Split]),
+        need(problem.n % 2 == 1, "an odd n", &[Dfs, Split]),
+    ];
     let source = if resources.is_engine_stored { "wrote the checkpoint" } else { "was asked for" };
-    let mut chosen = resources.engine.map(|engine| (engine, format!("{engine} {source}")));
+    let (mut possible, mut why) = match resources.engine {
+        Some(engine) => (vec![engine], format!("{engine} {source}")),
+        None => (Engine::ALL.to_vec(), String::new()),
+    };
     for need in needs.into_iter().flatten() {
-        match &chosen {
-            Some((engine, why)) if *engine != need.engine => {
-                return Err(Error::InvalidRequest(format!("{need}, but {why}")));
-            }
-            _ => chosen = Some((need.engine, need.to_string())),
+        let before = possible.len();
+        possible.retain(|engine| need.engines.contains(engine));
+        match possible.len() {
+            0 => return Err(Error::InvalidRequest(format!("{need}, but {why}"))),
+            left if left < before => why = need.to_string(),
+            _ => {}
         }
     }
-    Ok(chosen.map_or(Engine::fastest(problem.n), |(engine, _)| engine))
+    // A GPU gains nothing from the sweep. But all parts of a count must have one engine, wherever they run.
+    let fastest = if is_on_gpu && !resources.is_part { Split } else { Engine::fastest(problem.n) };
+    Ok([fastest, Split].into_iter().find(|engine| possible.contains(engine)).unwrap_or(possible[0]))
 }
 
 /// A position with the same count that is cheaper to search. It has other units and partials.
@@ -128,32 +140,29 @@ fn variant_plan(
 }
 
 fn split_plan(
-    problem: &Problem,
+    grid: Grid,
     resources: &Resources,
     kernel: Supported,
 ) -> Result<PlanAndThreads, Error> {
-    let grid = Grid::new(problem.n, problem.black_rows);
+    if resources.device != Device::Cpu {
+        return gpu_plan(grid, resources, kernel);
+    }
     let appetite = Appetite {
         least: Budget::LEAST_PER_THREAD,
-        ample: Budget::ample_per_thread(problem.n),
+        ample: Some(&|threads| Budget::ample(grid.n, threads)),
         units: grid.units(),
         most_threads: Cpu::tiles(&grid, grid.units() as usize),
     };
     let Allowance { threads, workers, bytes } =
         appetite.allowance(resources.threads, resources.memory)?;
-    let backend = Box::new(Cpu::new(&grid, kernel, Budget::new(bytes, workers)));
+    let backend = Box::new(Cpu::new(kernel, Budget::new(bytes, workers)));
     Ok((Box::new(SplitPlan { grid, backend }), threads))
 }
 
 #[cfg(feature = "cuda")]
-fn gpu_plan(
-    problem: &Problem,
-    resources: &Resources,
-    kernel: Supported,
-) -> Result<PlanAndThreads, Error> {
+fn gpu_plan(grid: Grid, resources: &Resources, kernel: Supported) -> Result<PlanAndThreads, Error> {
     use crate::split::cuda::Cuda;
 
-    let grid = Grid::new(problem.n, problem.black_rows);
     let cuda = Cuda::open(resources.device, &grid, kernel, &resources.cancel)?;
     let threads = cuda.threads();
     Appetite::fixed(Cuda::BYTES_PER_THREAD, grid.units())
@@ -162,8 +171,8 @@ fn gpu_plan(
 }
 
 #[cfg(not(feature = "cuda"))]
-fn gpu_plan(_: &Problem, _: &Resources, _: Supported) -> Result<PlanAndThreads, Error> {
-    Err(crate::split::no_cuda::unavailable())
+fn gpu_plan(_: Grid, _: &Resources, _: Supported) -> Result<PlanAndThreads, Error> {
+    crate::Gpu::all().map(|_| unreachable!("this build has no GPUs"))
 }
 
 /// What a count may use. `None` leaves a choice to the job.
@@ -172,6 +181,8 @@ pub(crate) struct Resources {
     pub engine: Option<Engine>,
     /// Whether a checkpoint chose the engine, and not the caller.
     pub is_engine_stored: bool,
+    /// Whether this is a part of a count, of which other machines may count the rest.
+    pub is_part: bool,
     pub device: Device,
     pub kernel: Option<Kernel>,
     pub threads: Option<usize>,
@@ -192,24 +203,16 @@ pub enum Partials {
 
 queens_board::names!(Partials, "partials");
 
-impl Partials {
-    fn need(self) -> Need {
-        match self {
-            Self::FirstRow => Need { what: "counting by the first row", engine: Engine::Dfs },
-            Self::BlackQueens => Need { what: "counting by black queens", engine: Engine::Split },
-        }
-    }
-}
-
 /// What a run needs whatever its engine: the program, and its accounts of the units.
 pub(super) fn overhead(units: Unit) -> u64 {
     12_000_000 + 80 * u64::from(units)
 }
 
 /// What an engine's threads each need, in bytes, and how many it can use.
-struct Appetite {
+struct Appetite<'a> {
     pub least: u64,
-    pub ample: u64,
+    /// The size beyond which so many threads gain little, unless that is `least` for each.
+    pub ample: Option<&'a dyn Fn(u64) -> u64>,
     pub units: Unit,
     /// As [`Plan::most_threads`](crate::run::Plan::most_threads) says for all the units.
     pub most_threads: usize,
@@ -223,10 +226,10 @@ struct Allowance {
     pub bytes: u64,
 }
 
-impl Appetite {
+impl Appetite<'_> {
     /// For threads that gain nothing from more memory, and that each take units of their own.
     pub fn fixed(bytes: u64, units: Unit) -> Self {
-        Self { least: bytes, ample: bytes, units, most_threads: units as usize }
+        Self { least: bytes, ample: None, units, most_threads: units as usize }
     }
 
     /// Takes fewer threads if the memory does not hold them all, unless both were chosen.
@@ -239,10 +242,9 @@ impl Appetite {
         let bytes = match cap {
             Some(cap) if cap < needed => return Err(too_small(cap, needed, least_workers)),
             Some(cap) => cap.min(spare(Machine::reservable_memory())) - overhead(units),
-            None if self.ample == self.least => workers * self.least,
-            None => {
-                (spare(machine::available_memory()) - overhead(units)).min(workers * self.ample)
-            }
+            None => self.ample.map_or(workers * self.least, |ample| {
+                (spare(machine::available_memory()) - overhead(units)).min(ample(workers))
+            }),
         };
         let fitting = workers.min(bytes / self.least) as usize;
         let threads = if fitting < workers as usize { fitting } else { wanted };

@@ -247,6 +247,11 @@ impl Counter {
         Self { resources: self.resources, ..Self::new(problem.clone()) }
     }
 
+    /// The counter of a shard or a range.
+    pub(crate) fn for_part(&self) -> Self {
+        Self { resources: Resources { is_part: true, ..self.resources.clone() }, ..self.clone() }
+    }
+
     pub(crate) fn with_stored_engine(mut self, engine: Engine) -> Self {
         self.resources.is_engine_stored = true;
         self.engine(engine)

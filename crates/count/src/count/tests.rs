@@ -80,14 +80,23 @@ fn each_unit_runs_once_on_any_number_of_threads() {
 
 #[test]
 fn by_their_costs_the_shards_of_the_colour_split_are_even() {
-    for (n, shards) in [(20, 16), (21, 16), (22, 100), (25, 64)] {
-        let plan = Counter::new(n).job().unwrap().plan;
+    use crate::Engine::{Split, Sweep};
+    // The sweep has fewer units, and keeps neighbours together.
+    for (n, engine, shards, ratio) in [
+        (20, Split, 16, 1.02),
+        (21, Split, 16, 1.02),
+        (22, Split, 100, 1.02),
+        (25, Split, 64, 1.02),
+        (24, Sweep, 8, 1.4),
+        (28, Sweep, 64, 1.05),
+    ] {
+        let plan = Counter::new(n).engine(engine).job().unwrap().plan;
         let mut costs = vec![0.0; shards as usize];
         (0..)
             .zip(plan.shards(shards))
             .for_each(|(unit, shard)| costs[shard as usize] += plan.cost(unit));
         costs.sort_by(f64::total_cmp);
-        assert!(costs[costs.len() - 1] < 1.02 * costs[0], "n = {n}: {costs:?}");
+        assert!(costs[costs.len() - 1] < ratio * costs[0], "n = {n}: {costs:?}");
     }
 }
 

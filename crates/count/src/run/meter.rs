@@ -35,7 +35,6 @@ impl Meter {
     }
 
     /// A meter that nobody reads or stops.
-    #[cfg(test)]
     pub fn idle() -> Self {
         Self::new(&Cancel::new(), &Cancel::new())
     }

@@ -101,10 +101,14 @@ impl<V: Send> Run<'_, V> {
         let mut worker = self.plan.worker(thread)?;
         loop {
             let mut pending = lock(queue);
+            if worker.can_help() {
+                drop(pending);
+                worker.help(meter)?;
+                continue;
+            }
             let batch = pending.take(self.plan, threads);
             if batch.is_empty() {
-                drop(pending);
-                return worker.help(meter);
+                return Ok(());
             }
             worker.announce(batch);
             drop(pending);

@@ -64,10 +64,16 @@ pub trait Worker<V = u128> {
     /// units' cost, many times a second.
     fn count(&mut self, batch: &[Unit], meter: &Outlet<V>) -> Result<(), Error>;
 
-    /// Hears of the batch that it will count next, before any other thread can find the queue empty.
+    /// Hears of the batch that it will count next, before any other thread looks at the queue.
     fn announce(&mut self, _batch: &[Unit]) {}
 
-    /// Called once, when no unit is left to take: joins in the batches that others have announced.
+    /// Whether a batch that another has announced has work left to share. If so it `help`s, and takes
+    /// no new batch. So few units are in hand at a time, and a kill loses little.
+    fn can_help(&self) -> bool {
+        false
+    }
+
+    /// Joins in such a batch.
     fn help(&mut self, _meter: &Outlet<V>) -> Result<(), Error> {
         Ok(())
     }

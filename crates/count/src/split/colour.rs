@@ -28,19 +28,23 @@ pub(crate) struct Lattice {
 }
 
 impl Lattice {
-    fn new(level: &Level, row_parity: usize, column_parity: usize) -> Self {
-        let n = level.n;
+    /// One of a level's black or white.
+    fn of_level(level: &Level, row_parity: usize, column_parity: usize) -> Self {
+        let (is_white, black) = (row_parity != column_parity, level.black[row_parity]);
+        let queens = if is_white { halves(level.n)[row_parity] - black } else { black };
+        Self { is_white, ..Self::new(level.n, queens, row_parity, column_parity) }
+    }
+
+    /// One that is given its own sets, whatever its colour.
+    pub fn new(n: u32, queens: u32, row_parity: usize, column_parity: usize) -> Self {
         let (rows, columns) = (halves(n)[row_parity], halves(n)[column_parity]);
-        let is_white = row_parity != column_parity;
         let through = |i: usize, j: usize| {
             let (row, column) = (2 * i + row_parity, 2 * j + column_parity);
             1 << ((n as usize - 1 + column - row) / 2) | 1 << (32 + (row + column) / 2)
         };
         let is_on_board = |i, j| i < rows as usize && j < columns as usize;
         let diagonals = from_fn(|i| from_fn(|j| if is_on_board(i, j) { through(i, j) } else { 0 }));
-        let black = level.black[row_parity];
-        let queens = if is_white { rows - black } else { black };
-        Self { rows, columns, queens, diagonals, row_parity, column_parity, is_white }
+        Self { rows, columns, queens, diagonals, row_parity, column_parity, is_white: false }
     }
 
     /// The rows that this lattice's queens take when black's take `set`.
@@ -62,8 +66,8 @@ impl Lattice {
     }
 }
 
-/// The squares of one colour. A placement on them is a *lane* placement on the even rows and a
-/// *probe* placement on the odd rows, with no diagonal in common.
+/// The squares of one colour. A placement on them is a *lane* placement on one lattice and a
+/// *probe* placement on the other, with no diagonal in common.
 pub(crate) struct Colour {
     pub lanes: Lattice,
     pub probes: Lattice,
@@ -73,8 +77,8 @@ impl Colour {
     /// Black, then white.
     pub fn both(level: &Level) -> [Self; 2] {
         [0, 1].map(|white| Self {
-            lanes: Lattice::new(level, 0, white),
-            probes: Lattice::new(level, 1, 1 - white),
+            lanes: Lattice::of_level(level, 0, white),
+            probes: Lattice::of_level(level, 1, 1 - white),
         })
     }
 
@@ -83,7 +87,7 @@ impl Colour {
         usize::from(both[1].queens() > both[0].queens())
     }
 
-    fn queens(&self) -> u32 {
+    pub fn queens(&self) -> u32 {
         self.lanes.queens + self.probes.queens
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::colour::Colour;
-use super::units::{Level, R1_BLOCK, Units};
+use super::units::{Level, Necklaces, Units};
 use crate::run::Unit;
 
 /// The frozen units, with estimates of their time.
@@ -33,10 +33,47 @@ impl Grid {
         Units::new(n, black_rows).into()
     }
 
-    /// The most r1 in any of the level's strips.
-    pub fn widest_strip(level: &Level) -> usize {
-        let r1s = level.rows[1].len();
-        r1s.div_ceil(r1s.div_ceil(R1_BLOCK))
+    /// The whole board by the sweep. n is even.
+    pub fn sweep(n: u32) -> Self {
+        Units::sweep(n).into()
+    }
+
+    /// All of a level's cells as one unit.
+    pub fn of_level(level: Level) -> Self {
+        Units::of_level(level).into()
+    }
+
+    /// The value of a unit of the sweep, from those that `count` gives for grids of its plain cells.
+    pub fn by_plain_cells<E>(
+        &self,
+        unit: Unit,
+        mut count: impl FnMut(Self) -> Result<u128, E>,
+    ) -> Result<u128, E> {
+        let levels = self.plain_levels(&self.block(unit)).expect("the unit is one of the sweep");
+        let values = levels
+            .into_iter()
+            .map(|(level, factor)| Ok(count(Self::of_level(level))? * u128::from(factor)));
+        Ok(values.sum::<Result<u128, E>>()? / u128::from(Necklaces::PLAIN_SCALE))
+    }
+
+    /// The most r1, c0 and c1 in any strip of the levels that have as many queens as this one.
+    pub fn widest_strip(&self, level: &Level) -> [usize; 3] {
+        let alike =
+            self.strips.iter().filter(|strip| self.levels[strip.level].black == level.black);
+        alike.fold([1; 3], |most, strip| {
+            let own = [strip.r1.len(), self.levels[strip.level].columns[0].len(), strip.c1.len()];
+            std::array::from_fn(|axis| most[axis].max(own[axis]))
+        })
+    }
+
+    /// The level with the most cells of those that have as many queens as this one.
+    pub fn fullest(&self, level: &Level) -> &Level {
+        let alike = self.levels.iter().filter(|other| other.black == level.black);
+        alike
+            .max_by_key(|it| {
+                it.rows[0].len() * it.lists().map(<[_]>::len).iter().product::<usize>()
+            })
+            .expect("it is a level of this grid")
     }
 
     /// The estimated time of one of the strip's cells.

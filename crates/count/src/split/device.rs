@@ -84,3 +84,16 @@ impl fmt::Display for Gpu {
         write!(formatter, "{} ({})", Device::CudaGpu(self.index), self.name)
     }
 }
+
+/// What a build without the feature `cuda` answers when it is asked for a GPU.
+#[cfg(not(feature = "cuda"))]
+impl Gpu {
+    /// Every GPU that the driver shows.
+    ///
+    /// # Errors
+    ///
+    /// Always fails, because this build lacks the feature `cuda`.
+    pub fn all() -> Result<Vec<Self>, Error> {
+        Err(Error::DeviceUnavailable("this build of queens lacks the Cargo feature `cuda`".into()))
+    }
+}

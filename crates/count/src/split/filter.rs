@@ -11,8 +11,6 @@ use super::colour::{Colour, Diagonals, Lattice, MAX_SIDE};
 use super::units::Level;
 use crate::random::Random;
 
-/// There are fewer than twice as many questions, so their numbers fit 16 bits.
-const MOST_GROUPS: usize = 1 << 15;
 /// A split that fewer probes of the sample speak for is mostly chance.
 const LEAST_EVIDENCE: usize = 4;
 
@@ -75,6 +73,11 @@ pub(crate) trait JoinCost {
     /// The cost of one group of this depth, with this many probes and this many lane placements in
     /// a class.
     fn group(&self, depth: usize, probes: f64, lanes_per_class: f64) -> f64;
+
+    /// There are fewer than twice as many questions. A device that asks them numbers them in 16 bits.
+    fn most_groups(&self) -> usize {
+        1 << 15
+    }
 }
 
 impl Filter {
@@ -131,7 +134,7 @@ impl Grower<'_> {
             let apart = cost(depth, staying, lanes.len())
                 + cost(depth + 1, moving, lanes.len() - lanes_on[diagonal]);
             let together = cost(depth, probes.len(), lanes.len());
-            let is_full = self.filter.groups.len() == MOST_GROUPS;
+            let is_full = self.filter.groups.len() >= self.cost.most_groups();
             if moving < LEAST_EVIDENCE || lanes_on[diagonal] == 0 || apart >= together || is_full {
                 self.filter.cost += together;
                 return first;

@@ -29,11 +29,16 @@ pub(crate) struct Loads {
 pub(crate) struct Spread(u32);
 
 impl Loads {
-    /// For a level's black, which is `colour` 0, or its white. The k queens of that colour would
-    /// just fill the diagonals within k − 1 steps of the centre, and that width rules out the most.
+    /// For a level's black, which is `colour` 0, or its white.
     pub fn of_level(level: &Level, colour: usize) -> Self {
-        let Colour { lanes, probes } = &Colour::both(level)[colour];
-        Self::new(level.n, colour, (lanes.queens + probes.queens).saturating_sub(1))
+        Self::of_colour(level.n, &Colour::both(level)[colour])
+    }
+
+    /// The k queens of a colour would just fill the diagonals within k − 1 steps of the centre, and
+    /// that width rules out the most.
+    pub fn of_colour(n: u32, colour: &Colour) -> Self {
+        let parity = (colour.lanes.row_parity + colour.lanes.column_parity) % 2;
+        Self::new(n, parity, colour.queens().saturating_sub(1))
     }
 
     fn new(n: u32, colour: usize, width: u32) -> Self {

@@ -7,7 +7,7 @@ use queens_board::testing::{reference, seeded};
 use super::Grid;
 use super::colour::Colour;
 use super::filter::{Filter, JoinCost, Sample};
-use super::units::{Block, Level, Set, Strip, WEIGHT_SCALE, bound};
+use super::units::{Block, Level, Ranked, Set, Strip, WEIGHT_SCALE, bound};
 use crate::random::Random;
 use crate::{Counter, Engine, Partials};
 
@@ -30,6 +30,13 @@ fn interleaved(even: Set, odd: Set) -> u32 {
 fn the_engines_agree_on_totals() {
     for n in 0..=14 {
         assert_eq!(count(n, None, Engine::Split), count(n, None, Engine::Dfs), "n = {n}");
+    }
+    for n in (0..=16).step_by(2) {
+        let parts = |engine| {
+            let counter = Counter::new(n).engine(engine).partials(Partials::BlackQueens);
+            Vec::from_iter(counter.run().unwrap().partials.iter().map(|part| part.solutions))
+        };
+        assert_eq!(parts(Engine::Sweep), parts(Engine::Split), "n = {n}");
     }
 }
 
@@ -184,6 +191,45 @@ fn the_weights_in_each_family_of_cells_add_up_to_its_size() {
 fn a_plan_has_about_a_million_units_at_most() {
     for n in 28..=32 {
         assert!(Grid::new(n, None).units() < 1_300_000, "n = {n}");
+        assert!(n % 2 == 1 || Grid::sweep(n).units() < 1_300_000, "n = {n}");
+    }
+}
+
+/// The symmetries permute all cells of a number of queens, so the weights of those that are kept add
+/// up to that. The tests of unit values reach only small boards, whose strips are whole levels.
+#[test]
+fn the_weights_of_the_sweep_s_units_add_up_to_all_cells_on_every_board() {
+    for n in (2..=26).step_by(2) {
+        let (grid, mut sums) = (Grid::sweep(n), HashMap::new());
+        for unit in 0..grid.units() {
+            let block = grid.block(unit);
+            let (level, ranges) = (grid.level(block.strip), grid.ranges(&block));
+            let (necklaces, u) = (level.necklaces().unwrap(), level.rows[0][block.r0.start]);
+            let size = |list, it: Ranked| {
+                necklaces.circle.turns(it.set).count() as u128
+                    * u128::from(necklaces.family(list, it))
+            };
+            // The sets on each axis that do not, and that do, tie with u.
+            let sets = [0, 1, 2].map(|axis| {
+                let list = Level::within(&level.lists()[axis][ranges[axis].clone()], u);
+                [false, true].map(|ties| {
+                    let some = list.iter().filter(|it| (it.key == u.key) == ties);
+                    some.map(|&it| size(1 + axis, it)).sum::<u128>()
+                })
+            });
+            let of_ties = |ties: usize| {
+                let cells: u128 = (0..3).map(|axis| sets[axis][ties >> axis & 1]).product();
+                4 * size(0, u) * cells * u128::from(necklaces.weight(ties.count_ones() as usize))
+            };
+            *sums.entry(level.black[0]).or_insert(0) += (0..8).map(of_ties).sum::<u128>();
+        }
+        for (queens, sum) in sums {
+            let sets =
+                (0..1u32 << (n / 2)).filter(|set| set.count_ones() == queens).count() as u128;
+            // Black is the heavier colour, or white is.
+            let colours = if 4 * queens == n { 1 } else { 2 };
+            assert_eq!(sum, u128::from(WEIGHT_SCALE) * colours * sets.pow(4), "{n} {queens}");
+        }
     }
 }
 
@@ -208,6 +254,25 @@ fn the_sets_and_the_grid_are_those_of_checkpoint_version_1() {
         }
     }
     assert_eq!(digest.finalize(), 1_880_112_527);
+}
+
+#[test]
+fn the_necklaces_and_the_grid_of_the_sweep_are_those_of_checkpoint_version_1() {
+    let mut digest = crc32fast::Hasher::new();
+    let mut note = |numbers: &[u64]| numbers.iter().for_each(|x| digest.update(&x.to_le_bytes()));
+    for grid in (0..=32).step_by(2).map(Grid::sweep) {
+        for level in &grid.levels {
+            let sets = level.rows.iter().chain(&level.columns).flatten();
+            sets.for_each(|ranked| note(&[ranked.key, ranked.set.into()]));
+        }
+        for unit in 0..grid.units() {
+            let Block { strip, r0, .. } = grid.block(unit);
+            let Strip { level, r1, c1, .. } = &grid.strips[strip];
+            note(&[*level, r0.start, r1.start, r1.end, c1.start, c1.end].map(|place| place as u64));
+        }
+        grid.shards(37).into_iter().for_each(|shard| note(&[shard.into()]));
+    }
+    assert_eq!(digest.finalize(), 1_904_391_371);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use crate::simd::{Bits, Line, MAX_LANES, Words};
+use crate::split::Diagonals;
 
 /// Placements on a lattice. The first two fields are the diagonals that each leaves *free*, in one
 /// direction and in the other. The third is a tag that says where its matches are counted.
@@ -133,6 +134,13 @@ fn lines_for(items: usize) -> usize {
 
 /// For lists whose first two fields are those of [`Placements`].
 impl<const FIELDS: usize> Arrays<FIELDS> {
+    /// Those that each placement uses.
+    #[inline(always)]
+    pub fn diagonals(&self) -> impl Iterator<Item = Diagonals> {
+        let free = self.field(0).iter().zip(self.field(1));
+        free.map(|(&one, &other)| !(u64::from(other) << 32 | u64::from(one)))
+    }
+
     /// Replaces these placements by those of `all` that leave a diagonal free. For each vector of
     /// `all`, `note` hears how many were kept before it, and which of it are.
     #[inline(always)]

@@ -4,6 +4,7 @@ use super::CLASSES;
 use super::arrays::{Arrays, Placements, TAG};
 use super::transpose::{Matrix, gather_bytes, swap_bits, swap_bytes};
 use crate::simd::{Bits, Line};
+use crate::split::Diagonals;
 
 /// The placements in a layer.
 pub(super) const LAYER: usize = 512;
@@ -31,6 +32,11 @@ pub(super) trait Lanes: Default {
     /// Gets ready for `transpose`, and gives the number of layers.
     fn pack(&mut self) -> usize;
 
+    /// The diagonals of a layer's first lane, if the lanes keep the order in which they came.
+    fn first_of(&self, _layer: usize) -> Option<Diagonals> {
+        None
+    }
+
     /// The diagonals of one direction take `bytes` bytes.
     fn transpose<B: Bits>(&self, simd: B, layer: usize, bytes: usize, to: &mut Free);
 }
@@ -46,6 +52,14 @@ impl Lanes for Placements {
     fn pack(&mut self) -> usize {
         self.pad_to(self.len().next_multiple_of(LAYER));
         self.len().div_ceil(LAYER)
+    }
+
+    #[inline(always)]
+    fn first_of(&self, layer: usize) -> Option<Diagonals> {
+        Some(
+            !(u64::from(self.field(1)[layer * LAYER]) << 32
+                | u64::from(self.field(0)[layer * LAYER])),
+        )
     }
 
     #[inline(always)]

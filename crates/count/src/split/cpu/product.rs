@@ -1,10 +1,11 @@
-//! The weighted sum of the products of a tile's two tables.
+//! The weighted sum of the products of the two tables of one of the split's tiles.
 
 use std::ops::Range;
 
 use super::CLASSES;
+use super::blocks;
 use super::table::Table;
-use super::tile::{Tile, blocks};
+use super::tile::Tile;
 use super::transpose::{gather_bytes, line_of_byte};
 use crate::simd::{BitRoutine, Bits, Line};
 
@@ -22,11 +23,11 @@ impl BitRoutine for Product<'_> {
     fn run<B: Bits>(self, simd: B) -> u128 {
         let Self { tile, tables: [black, white] } = self;
         let (level, r0) = (tile.level, tile.r0);
-        let (c0s, c1s) = (tile.classes(0), tile.classes(1));
+        let [r1s, c0s, c1s] = [0, 1, 2].map(|axis| tile.sets(axis));
         let mut turned = [Line::ZERO; CLASSES];
         let has_carried = !(black.carried.is_empty() && white.carried.is_empty());
         // So the products of bytes, for all r1 and one block of c1, add up within 32 bits.
-        assert!(tile.r1s().len() * CLASSES <= 1 << 16);
+        assert!(r1s.len() * CLASSES <= 1 << 16);
         let mut value = 0;
         for c0 in blocks(0..c0s.len(), CLASSES) {
             // For each c0, by the number of ties among r1 and c1: those decide the weight.
@@ -34,13 +35,13 @@ impl BitRoutine for Product<'_> {
             for c1 in blocks(0..c1s.len(), CLASSES) {
                 let first_tie = c1s[c1.clone()].partition_point(|&set| level.tie(r0, set) == 0);
                 let mut narrow = [[0; CLASSES]; 3];
-                for (place, &r1) in tile.r1s().iter().enumerate() {
-                    let black = Square::new(black, place, &c1, &c0);
-                    let white = Square::new(white, place, &c0, &c1);
+                for (place, &r1) in r1s.iter().enumerate() {
+                    let black = Patch::new(black, place, &c1, &c0);
+                    let white = Patch::new(white, place, &c0, &c1);
                     black.prefetch(simd);
                     white.transpose(simd, c1.len(), &mut turned);
-                    if place + 1 < tile.r1s().len() {
-                        Square::new(white.table, place + 1, &c0, &c1).prefetch(simd);
+                    if place + 1 < r1s.len() {
+                        Patch::new(white.table, place + 1, &c0, &c1).prefetch(simd);
                     }
                     let parts = [0..first_tie, first_tie..c1.len()];
                     for (c1s, ties) in parts.into_iter().zip(level.tie(r0, r1)..) {
@@ -68,7 +69,7 @@ impl BitRoutine for Product<'_> {
 
 /// The counts of one r1, for up to 64 probe classes and 64 lane classes.
 #[derive(Clone, Copy)]
-struct Square<'a> {
+struct Patch<'a> {
     table: &'a Table,
     /// The row of each probe class.
     rows: &'a [u16],
@@ -77,7 +78,7 @@ struct Square<'a> {
 
 type Bytes = [Line; CLASSES];
 
-impl<'a> Square<'a> {
+impl<'a> Patch<'a> {
     #[inline(always)]
     fn new(table: &'a Table, r1: usize, probes: &Range<usize>, lanes: &Range<usize>) -> Self {
         Self {
@@ -125,7 +126,7 @@ fn bytes(line: &Line) -> &[u8; CLASSES] {
 
 /// Adds the product of the two bytes to `sums[c0]`, for each of `c1s`. `turned` is white, transposed.
 #[inline(always)]
-fn add_products(black: Square, turned: &Bytes, c1s: Range<usize>, sums: &mut [u32; CLASSES]) {
+fn add_products(black: Patch, turned: &Bytes, c1s: Range<usize>, sums: &mut [u32; CLASSES]) {
     // A copy, which can stay in registers.
     let mut own = *sums;
     for c1 in c1s {
@@ -140,8 +141,8 @@ fn add_products(black: Square, turned: &Bytes, c1s: Range<usize>, sums: &mut [u3
 /// With b and w the bytes and B and W the carried counts, (b + B)(w + W) = bw + Bw + (b + B)W.
 /// This adds the last two terms.
 fn add_carried_products(
-    black: Square,
-    white: Square,
+    black: Patch,
+    white: Patch,
     turned: &Bytes,
     c1s: Range<usize>,
     sums: &mut [u128; CLASSES],

@@ -1,94 +1,130 @@
 //! Lets the threads find each other's pieces, and keeps those for reuse as far as the memory allows.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use super::piece::{Piece, Source};
-use crate::run::lock;
+use super::piece::Piece;
+use super::tile::Kind;
+use crate::run::{Meter, Stopped, lock};
 
-/// Names a piece of a strip.
+/// How long a thread waits before it looks for room again.
+const PAUSE: Duration = Duration::from_millis(2);
+
+/// Names a piece.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Key {
-    pub colour: usize,
+    pub level: usize,
+    pub kind: Kind,
     pub first_r1: usize,
     pub first_class: usize,
 }
 
-/// A strip, and unless it is meant whole, the first r1 of a block.
-pub(super) type Scope = (usize, Option<usize>);
-
-/// A shelf for each scope that some thread is working on.
-pub(super) struct Shelves {
-    in_use: Mutex<HashMap<Scope, Weak<Shelf>>>,
-    free_bytes: Arc<AtomicUsize>,
-}
-
-impl Shelves {
-    pub fn new(bytes: usize) -> Self {
-        Self { in_use: Mutex::default(), free_bytes: Arc::new(bytes.into()) }
-    }
-
-    /// A shelf is emptied when the last thread lets go of it.
-    pub fn of(&self, scope: Scope) -> Arc<Shelf> {
-        let mut in_use = lock(&self.in_use);
-        let known = in_use.entry(scope).or_default();
-        known.upgrade().unwrap_or_else(|| {
-            let shelf = Shelf { places: Mutex::default(), free_bytes: self.free_bytes.clone() };
-            let shelf = Arc::new(shelf);
-            *known = Arc::downgrade(&shelf);
-            shelf
-        })
-    }
-}
-
-/// Takes what fits and then refuses more: the pieces are used in cycles, so to evict the oldest
-/// would be to evict the next one needed.
+/// Holds every piece that exists, so that its size bounds their memory whatever the threads do.
 pub(super) struct Shelf {
-    places: Mutex<HashMap<Key, Place>>,
-    free_bytes: Arc<AtomicUsize>,
+    bytes: usize,
+    contents: Mutex<Contents>,
 }
 
 #[derive(Default)]
+struct Contents {
+    places: HashMap<Key, Place>,
+    /// Counts the requests.
+    clock: u64,
+}
+
 struct Place {
-    /// A piece that was refused can still be found while any thread has it in hand.
-    piece: Weak<Piece>,
-    /// Set while the piece is being listed, and afterwards if it is kept.
-    held: Option<Arc<Piece>>,
-    bytes: usize,
+    piece: Arc<Piece>,
+    is_heavy: bool,
+    last_used: u64,
+}
+
+impl Place {
+    fn is_idle(&self) -> bool {
+        Arc::strong_count(&self.piece) == 1
+    }
+}
+
+/// A piece that a tile needs.
+pub(super) struct Wanted {
+    pub key: Key,
+    pub is_heavy: bool,
+    /// About what it will take.
+    pub bytes: usize,
 }
 
 impl Shelf {
-    pub fn free_bytes(&self) -> usize {
-        self.free_bytes.load(Relaxed)
+    pub fn new(bytes: usize) -> Self {
+        Self { bytes, contents: Mutex::default() }
     }
 
-    /// The piece, which may be yet to be listed.
-    pub fn piece(&self, key: Key, source: &Source) -> Arc<Piece> {
-        let mut places = lock(&self.places);
-        let place = places.entry(key).or_default();
-        place.piece.upgrade().unwrap_or_else(|| {
-            let piece = place.held.insert(Arc::new(Piece::new(source)));
-            place.piece = Arc::downgrade(piece);
-            piece.clone()
-        })
-    }
-
-    /// Keeps a piece that has just been listed, if it is wanted and there is room.
-    pub fn settle(&self, key: Key, bytes: usize, is_wanted: bool) {
-        let mut places = lock(&self.places);
-        let place = places.entry(key).or_default();
-        let reserve = |free: usize| free.checked_sub(bytes).filter(|_| is_wanted);
-        match self.free_bytes.fetch_update(Relaxed, Relaxed, reserve) {
-            Ok(_) => place.bytes = bytes,
-            Err(_) => place.held = None,
+    /// A tile's pieces, which may be yet to be listed. If other threads hold all the room, it waits for
+    /// them. The caller holds no piece meanwhile, so two threads never wait for each other.
+    pub fn take(
+        &self,
+        wanted: &[Wanted],
+        make: impl Fn(usize) -> Piece,
+        meter: &Meter,
+    ) -> Result<Vec<Arc<Piece>>, Stopped> {
+        loop {
+            let mut contents = lock(&self.contents);
+            if contents.make_room(wanted, self.bytes) {
+                contents.clock += 1;
+                let Contents { places, clock } = &mut *contents;
+                let piece = |(index, &Wanted { key, is_heavy, .. }): (usize, &Wanted)| {
+                    let new = || Place { piece: Arc::new(make(index)), is_heavy, last_used: 0 };
+                    let place = places.entry(key).or_insert_with(new);
+                    place.last_used = *clock;
+                    place.piece.clone()
+                };
+                return Ok(wanted.iter().enumerate().map(piece).collect());
+            }
+            drop(contents);
+            std::thread::sleep(PAUSE);
+            meter.advance(0.0)?;
         }
+    }
+
+    /// Drops the pieces that no thread holds, unless they pass.
+    pub fn retain(&self, passes: impl Fn(&Key) -> bool) {
+        let mut contents = lock(&self.contents);
+        let dropped = Vec::from_iter(
+            contents.places.extract_if(|key, place| place.is_idle() && !passes(key)),
+        );
+        // To unmap them takes time, in which the others need not wait.
+        drop((contents, dropped));
     }
 }
 
-impl Drop for Shelf {
-    fn drop(&mut self) {
-        let freed = lock(&self.places).drain().map(|(_, place)| place.bytes).sum();
-        self.free_bytes.fetch_add(freed, Relaxed);
+impl Contents {
+    /// Drops idle pieces until the wanted ones fit, and says whether to go ahead.
+    fn make_room(&mut self, wanted: &[Wanted], room: usize) -> bool {
+        let missing =
+            || wanted.iter().filter(|it| !self.places.contains_key(&it.key)).map(|it| it.bytes);
+        // A piece takes about twice its size while it is listed, and a tile lists one at a time.
+        let Some(largest) = missing().max() else { return true };
+        let mut needed = missing().sum::<usize>()
+            + largest
+            + self.places.values().map(|place| place.piece.bytes()).sum::<usize>();
+        let is_other = |key: &Key| wanted.iter().all(|it| it.key != *key);
+        while needed > room {
+            // A batch is done with other r1 for good, and with a heavy piece until the next batch. The
+            // light ones are used in cycles, so to drop the oldest would be to drop the next one needed.
+            let own = &wanted[0].key;
+            let idle = self.places.iter().filter(|(key, place)| place.is_idle() && is_other(key));
+            let worst = idle.max_by_key(|(key, place)| {
+                (
+                    (key.level, key.first_r1) != (own.level, own.first_r1),
+                    place.is_heavy,
+                    place.last_used,
+                )
+            });
+            let Some(key) = worst.map(|(&key, _)| key) else {
+                return !self.places.keys().any(is_other);
+            };
+            needed = needed
+                .saturating_sub(self.places.remove(&key).map_or(0, |place| place.piece.bytes()));
+        }
+        true
     }
 }

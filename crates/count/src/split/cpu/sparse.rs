@@ -6,7 +6,7 @@
 use super::CLASSES;
 use super::arrays::Arrays;
 use super::layers::LAYER;
-use super::planes::{InnerLoop, MOST_LAYERS, Planes};
+use super::records::{InnerLoop, MOST_LAYERS, Planes};
 use super::table::Table;
 use crate::simd::{BitRoutine, Bits, Line, MAX_LANES};
 

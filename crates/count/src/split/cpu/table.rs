@@ -73,6 +73,22 @@ pub(super) struct Table {
     order: Arc<RowOrder>,
 }
 
+/// Where counts overflow into wider ones. Tests make them narrow, so that small boards get there.
+#[derive(Clone, Copy)]
+pub(super) struct Widths {
+    /// As [`Carried::bits`].
+    pub carry_bits: u8,
+    /// The bits of a count that each of the sweep's digits holds. No byte of a table has more.
+    pub digit_bits: u32,
+}
+
+impl Default for Widths {
+    /// Carrying at 128 leaves room for all that the join adds between two checks.
+    fn default() -> Self {
+        Self { carry_bits: 0x80, digit_bits: u16::BITS }
+    }
+}
+
 /// The wide counts of the lines that have needed them.
 pub(super) struct Carried {
     /// A line is carried as soon as one of its bytes has one of these bits.
@@ -83,9 +99,6 @@ pub(super) struct Carried {
 }
 
 impl Carried {
-    /// Carrying at 128 leaves room for all that the join adds between two checks.
-    pub const BITS: u8 = 0x80;
-
     #[cold]
     #[inline(never)]
     pub fn take_from(&mut self, index: usize, line: &mut Line) {
@@ -123,9 +136,10 @@ impl Table {
         Self { lines: Vec::new(), carried, rows: 0, order: Arc::default() }
     }
 
-    pub fn clear(&mut self, order: &Arc<RowOrder>, r0: Ranked, lane_classes: usize) {
+    /// Makes room for the rows that an r0 with this key needs.
+    pub fn clear(&mut self, order: &Arc<RowOrder>, most_key: u64, lane_classes: usize) {
         self.order = order.clone();
-        let needed = order.rows.partition_point(|&(key, ..)| key <= r0.key);
+        let needed = order.rows.partition_point(|&(key, ..)| key <= most_key);
         self.rows = needed.next_multiple_of(SETS_AT_ONCE).min(order.len());
         let lines = self.rows * lane_classes.div_ceil(CLASSES);
         self.lines.clear();

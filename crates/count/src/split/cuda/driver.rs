@@ -61,7 +61,12 @@ impl Gpu {
     pub(super) fn driver_failure(&self, error: DriverError) -> Error {
         let advice = match error {
             DriverError::OUT_OF_MEMORY => "Stop the other programs that use it",
-            DriverError::LAUNCH_TIMEOUT => "Its display's watchdog ended a launch",
+            DriverError::LAUNCH_TIMEOUT => {
+                "Its display's watchdog ended a launch. Restart this process before using the GPU again"
+            }
+            _ if error.is_sticky() => {
+                "Restart this process before using the GPU again, and check it with nvidia-smi"
+            }
             _ => "Check it with nvidia-smi",
         };
         self.failure(format!("{error}. {advice}"))

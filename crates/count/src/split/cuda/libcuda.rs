@@ -41,6 +41,12 @@ impl DriverError {
     pub const JIT_COMPILATION_DISABLED: Self = Self(223);
     pub const LAUNCH_TIMEOUT: Self = Self(702);
     const NOT_FOUND: Self = Self(500);
+
+    /// Whether `cuda.h` says that the process must be ended and started again to use CUDA after it:
+    /// a kernel's illegal address, timeout, assertion, stack error and the like.
+    pub fn is_sticky(self) -> bool {
+        matches!(self.0, 700 | 702 | 710 | 714..=719)
+    }
 }
 
 impl fmt::Display for DriverError {

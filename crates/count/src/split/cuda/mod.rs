@@ -7,7 +7,7 @@
 //! describe. On a GPU with a display, `watchdog` keeps the launches short.
 //!
 //! Only `driver`, `card` and `stream` call `libcuda`. `open` gives a count its GPUs, and none counts
-//! before it has passed `self_test`. `docs/gpu.md` explains it all.
+//! before it has passed `self_test`. `README.md` has the kernels and their tests.
 
 mod abi;
 mod backend;

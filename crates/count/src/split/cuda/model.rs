@@ -2,7 +2,8 @@
 
 use super::abi::{self, SLAB_BYTES, SLAB_LANES};
 use super::layout::{avoided, staged_bytes};
-use crate::split::{Colour, Diagonals, Filter, Grid, JoinCost, Level, Sample};
+use crate::split::units::R1_BLOCK;
+use crate::split::{Colour, Diagonals, Filter, JoinCost, Level, Sample};
 
 /// Some sets have more placements than the level's mean.
 const HEADROOM: f64 = 2.0;
@@ -39,7 +40,12 @@ impl<'a> Model<'a> {
             Sample::new(level, &colours[colour], 16.0 * probes)
         });
         let match_rates = samples.each_ref().map(Sample::match_rate);
-        Self { colours, samples, match_rates, r1s: Grid::widest_strip(level) as f64 }
+        Self {
+            colours,
+            samples,
+            match_rates,
+            r1s: level.rows[1].len().div_ceil(level.rows[1].len().div_ceil(R1_BLOCK)) as f64,
+        }
     }
 
     pub fn draft(&self, classes: [usize; 2]) -> Draft {

@@ -44,6 +44,10 @@ impl Cuda {
         cancel: &Cancel,
     ) -> Result<Self, Error> {
         let gpus = Gpu::of(device)?;
+        // A GPU counts the sweep's units cell by cell, in the tiles of the plain split.
+        let plain =
+            grid.levels.iter().any(|it| it.necklaces().is_some()).then(|| Grid::new(grid.n, None));
+        let grid = plain.as_ref().unwrap_or(grid);
         let threads = machine::thread_pool(gpus.len() + grid.levels.len())?;
         let shares: Result<_, Error> = threads
             .install(|| gpus.par_iter().map(|gpu| share(gpu, grid, kernel, cancel)).collect());

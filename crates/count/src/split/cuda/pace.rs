@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::run::{Unit, lock};
 use crate::split::Grid;
-use crate::split::plan::units_in_time;
+use crate::split::units_in_time;
 
 /// Up to this n a full batch takes an H200 about half a minute, so the first needs no timing.
 const LAST_QUICK_N: u32 = 26;

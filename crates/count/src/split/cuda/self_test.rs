@@ -7,8 +7,7 @@ use super::card::Card;
 use super::tiling::Tiling;
 use crate::run::{Run, Unit};
 use crate::simd::Supported;
-use crate::split::units::Units;
-use crate::split::{Backend, Budget, Cpu, Grid, SplitPlan};
+use crate::split::{Backend, Budget, Cpu, Grid, Level, SplitPlan};
 use crate::{Cancel, Error, MAX_N};
 
 /// n, and the black rows.
@@ -47,11 +46,10 @@ impl Cell {
         CELLS.into_iter().filter(move |cell| 5 * cell.queens <= 2 * n)
     }
 
-    /// The first unit has the cell. The others are left without columns.
     fn grid(&self) -> Grid {
-        let mut units = Units::new(MAX_N, Some(self.rows));
-        units.levels[0].columns = units.levels[0].rows.clone();
-        units.into()
+        let mut level = Level::of_black_rows(MAX_N, self.rows).expect("the cell has solutions");
+        level.columns = level.rows.clone();
+        Grid::of_level(level)
     }
 }
 
@@ -74,7 +72,7 @@ pub(super) fn run(
     let compare = |grid: &dyn Fn() -> Grid, hardship: Hardship| {
         let (on_cpu, on_gpu) = (grid(), grid());
         let n = on_cpu.n;
-        let cpu = Cpu::new(&on_cpu, kernel, Budget::new(Budget::LEAST_PER_THREAD, 1));
+        let cpu = Cpu::new(kernel, Budget::new(Budget::LEAST_PER_THREAD, 1));
         let limits = backend::limits(card, free, &on_gpu);
         let share = Share { card: card.clone(), limits, tilings: Tiling::all(&on_gpu, limits) };
         let gpu = Cuda { shares: vec![share], hardship, paces: Default::default() };
@@ -103,8 +101,7 @@ fn values(
     backend: impl Backend + 'static,
     cancel: &Cancel,
 ) -> Result<Vec<u128>, Error> {
-    let units: Vec<Unit> =
-        (0..grid.units()).filter(|&unit| !grid.block(unit).c0.is_empty()).collect();
+    let units: Vec<Unit> = (0..grid.units()).collect();
     let plan = SplitPlan { grid, backend: Box::new(backend) };
     let mut values = vec![0; units.len()];
     Run { plan: &plan, units: &units, cost_done: 0.0, threads: 1, cancel }.execute(
@@ -127,7 +124,7 @@ mod tests {
         for cell in CELLS {
             let grid = cell.grid();
             assert_eq!(grid.levels[0].black, [cell.queens; 2]);
-            let cpu = Cpu::new(&grid, kernel, Budget::new(Budget::LEAST_PER_THREAD, 1));
+            let cpu = Cpu::new(kernel, Budget::new(Budget::LEAST_PER_THREAD, 1));
             assert!(values(grid, cpu, &Cancel::new()).unwrap()[0] > 0, "{:#x}", cell.rows);
         }
     }

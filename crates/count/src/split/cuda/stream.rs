@@ -140,6 +140,8 @@ impl Drop for Stream<'_> {
                 (base, true) => libcuda::cuMemFreeAsync(base, self.handle),
                 (base, false) => libcuda::cuMemFree_v2(base),
             };
+            // A pool gives its memory back to the GPU only at a synchronisation after the free.
+            let _ = self.wait();
             let _ = libcuda::cuStreamDestroy_v2(self.handle);
         }
     }

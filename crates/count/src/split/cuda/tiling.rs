@@ -40,6 +40,8 @@ pub(super) struct Limits {
 }
 
 pub(super) struct Tiling {
+    /// That of the levels that it is for.
+    pub black: [u32; 2],
     pub colours: [Colour; 2],
     /// The colour with more queens, which fills the table.
     pub first: usize,
@@ -54,7 +56,7 @@ pub(super) struct Tiling {
 }
 
 impl Tiling {
-    /// For each level. It needs to be called inside a thread pool.
+    /// For each level of plain sets. It needs to be called inside a thread pool.
     pub fn all(grid: &Grid, limits: Limits) -> Arc<[Self]> {
         grid.levels.par_iter().map(|level| Self::new(level, limits)).collect()
     }
@@ -89,6 +91,7 @@ impl Tiling {
         let tiles = (rounds.floor() * limits.blocks as f64).min(r0s.floor().max(1.0) * model.r1s);
         let Draft { classes, filters, cycles, .. } = draft;
         Self {
+            black: level.black,
             colours,
             first,
             cell_bits,

@@ -37,8 +37,24 @@ impl<'a> GpuWorker<'a> {
         Self { grid, tilings, paces, stream, increment, throttle: Throttle::default() }
     }
 
-    fn batch(&self, units: &[Unit]) -> Batch<'a> {
-        Batch::new(self.grid, &self.tilings[pace::level(self.grid, units[0])], units)
+    /// Some units of this count's grid, or of one that has a part of a unit of the sweep.
+    fn batch<'b>(&self, grid: &'b Grid, units: &[Unit]) -> Batch<'b>
+    where
+        'a: 'b,
+    {
+        let black = grid.levels[pace::level(grid, units[0])].black;
+        let tiling = self.tilings.iter().find(|tiling| tiling.black == black);
+        Batch::new(grid, tiling.expect("each level has a tiling"), units)
+    }
+
+    /// The values of some units of one strip.
+    fn values(&mut self, grid: &Grid, units: &[Unit], meter: &Meter) -> Result<Vec<u128>, Error> {
+        let batch = self.batch(grid, units);
+        let (mut tiles, mut values) = (batch.tiles(0), vec![0; units.len()]);
+        while let Some(cost) = self.step(&batch, &mut tiles, &mut values, meter)? {
+            meter.advance(cost)?;
+        }
+        Ok(values)
     }
 
     /// Counts the next launch's worth of tiles, and passes the hopeless ones among them. Returns the
@@ -115,13 +131,21 @@ impl<'a> GpuWorker<'a> {
 
 impl Worker for GpuWorker<'_> {
     fn count(&mut self, units: &[Unit], meter: &Outlet) -> Result<(), Error> {
-        let (start, batch) = (Instant::now(), self.batch(units));
-        let (mut tiles, mut values) = (batch.tiles(0), vec![0; units.len()]);
-        while let Some(cost) = self.step(&batch, &mut tiles, &mut values, meter)? {
-            meter.advance(cost)?;
+        let (start, grid) = (Instant::now(), self.grid);
+        if grid.level(grid.block(units[0]).strip).necklaces().is_some() {
+            for &unit in units {
+                meter.finish(
+                    unit,
+                    grid.by_plain_cells(unit, |plain| {
+                        Ok::<_, Error>(self.values(&plain, &[0], meter)?[0])
+                    })?,
+                );
+            }
+        } else {
+            let values = self.values(grid, units, meter)?;
+            units.iter().zip(values).for_each(|(&unit, value)| meter.finish(unit, value));
         }
-        self.paces.note(self.grid, units, start.elapsed());
-        units.iter().zip(values).for_each(|(&unit, value)| meter.finish(unit, value));
+        self.paces.note(grid, units, start.elapsed());
         Ok(())
     }
 
@@ -133,7 +157,14 @@ impl Worker for GpuWorker<'_> {
         };
         let alike = (unit..self.grid.units()).take_while(|&other| kind(other) == kind(unit));
         let units: Vec<_> = alike.take(pace::most_units(self.grid)).collect();
-        let batch = self.batch(&units);
+        let plain = self.grid.plain_levels(&self.grid.block(unit)).map(|mut levels| {
+            let largest = (0..levels.len())
+                .max_by_key(|&at| levels[at].0.lists().map(<[_]>::len).iter().product::<usize>());
+            Grid::of_level(levels.swap_remove(largest.expect("a unit has cells")).0)
+        });
+        let batch = plain
+            .as_ref()
+            .map_or_else(|| self.batch(self.grid, &units), |plain| self.batch(plain, &[0]));
         let tiles = batch.tiles(batch.random_start(random));
         let start = Instant::now();
         let cost = self.step(&batch, tiles, &mut vec![0; units.len()], meter)?;

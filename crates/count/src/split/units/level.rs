@@ -5,9 +5,11 @@
 //! of each family is counted, with a weight. The keys and weights here decide the value of every
 //! unit, so stored checkpoints depend on them.
 
+use std::ops::Range;
+
 use queens_board::bits;
 
-use super::bound;
+use super::{Necklaces, bound};
 
 /// A multiple of all weights' denominators, which are 1 to 4.
 pub(crate) const WEIGHT_SCALE: u32 = 12;
@@ -23,17 +25,20 @@ pub(crate) struct Ranked {
     pub set: Set,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Symmetry {
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum Symmetry {
     /// One row set: every cell counts once.
     None,
     /// Even n. The symmetries permute r0, c0, and r1 and c1 reversed.
     Permuting,
     /// Odd n. The symmetries reverse the rows, reverse the columns, or swap the two.
     Reversing,
+    /// Even n, by the sweep. Each set in the lists stands for its whole necklace.
+    Sweeping(Necklaces),
 }
 
 /// The sets that the cells of a level are made of, each list in order of its keys.
+#[derive(Clone)]
 pub(crate) struct Level {
     pub n: u32,
     /// The black queens on even rows, and on odd rows.
@@ -42,7 +47,7 @@ pub(crate) struct Level {
     pub rows: [Vec<Ranked>; 2],
     /// The choices of c0, and of c1.
     pub columns: [Vec<Ranked>; 2],
-    symmetry: Symmetry,
+    pub(super) symmetry: Symmetry,
 }
 
 /// How many indices of a side are even, and how many odd.
@@ -127,6 +132,31 @@ impl Level {
         &sets[..sets.partition_point(|set| set.key <= r0.key)]
     }
 
+    /// The choices of r1, c0 and c1.
+    pub fn lists(&self) -> [&[Ranked]; 3] {
+        [&self.rows[1], &self.columns[0], &self.columns[1]]
+    }
+
+    /// What its lists stand for, if it is a level of the sweep.
+    pub fn necklaces(&self) -> Option<&Necklaces> {
+        match &self.symmetry {
+            Symmetry::Sweeping(necklaces) => Some(necklaces),
+            _ => None,
+        }
+    }
+
+    /// The cells that this r0 has in these ranges of the `lists`.
+    pub fn cells(&self, r0: Ranked, ranges: &[Range<usize>; 3]) -> u64 {
+        let within = [0, 1, 2].map(|axis| {
+            let range = ranges[axis].clone();
+            range.start..range.start + Self::within(&self.lists()[axis][range], r0).len()
+        });
+        match self.necklaces() {
+            Some(necklaces) => necklaces.cells(r0, within),
+            None => within.iter().map(|range| range.len() as u64).product(),
+        }
+    }
+
     /// 1 if this r1 or c1 could take r0's place under a symmetry, and 0 if not.
     pub fn tie(&self, r0: Ranked, odd: Ranked) -> usize {
         usize::from(self.symmetry == Symmetry::Permuting && odd.key == r0.key)
@@ -136,6 +166,7 @@ impl Level {
     pub fn weight(&self, r0: Ranked, c0: Ranked, ties: usize) -> u32 {
         match self.symmetry {
             Symmetry::None => 1,
+            Symmetry::Sweeping(_) => unreachable!("the sweep weighs whole necklaces"),
             Symmetry::Permuting if self.n == 0 => WEIGHT_SCALE,
             Symmetry::Permuting => {
                 8 * WEIGHT_SCALE / (1 + ties as u32 + u32::from(c0.key == r0.key))
@@ -150,11 +181,18 @@ impl Level {
     /// The numbers of black queens that the level's cells stand for, each in half of its sum.
     pub fn black_queens(&self) -> [u32; 2] {
         let own = self.black[0] + self.black[1];
-        [own, if self.symmetry == Symmetry::Permuting { self.n - own } else { own }]
+        [
+            own,
+            if matches!(self.symmetry, Symmetry::None | Symmetry::Reversing) {
+                own
+            } else {
+                self.n - own
+            },
+        ]
     }
 }
 
-fn is_possible(n: u32, black: [u32; 2]) -> bool {
+pub(super) fn is_possible(n: u32, black: [u32; 2]) -> bool {
     let queens = black[0] + black[1];
     bound::can_hold(n, queens) && bound::can_hold(n, n - queens)
 }
@@ -165,7 +203,7 @@ fn key(n: u32, even_set: Set) -> u64 {
     u64::from(bound::spread(n, 0, even_set)) << 32 | u64::from(even_set)
 }
 
-fn subsets(width: u32, size: u32) -> impl Iterator<Item = Set> {
+pub(super) fn subsets(width: u32, size: u32) -> impl Iterator<Item = Set> {
     (0..1 << width).filter(move |set: &Set| set.count_ones() == size)
 }
 
