@@ -74,7 +74,6 @@ def test_the_integers_and_flags_of_numpy_are_taken() -> None:
         ("solutions_array(1, cube=True, queens=1)", ValueError, "of a square"),
         ("is_solution([2, 4, 1, 3])", ValueError, "count from 0"),
         ("is_solution([0, -1])", ValueError, "negative"),
-        ("is_solution('1302')", TypeError, "sequence of integers"),
         ("is_solution({1, 3, 0, 2})", TypeError, "sequence of integers"),
         ("is_solution([0.0])", TypeError, "integer"),
         ("is_solution(Placement((2, 2), ((0, 2),)))", ValueError, "off the"),

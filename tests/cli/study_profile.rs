@@ -60,10 +60,10 @@ fn a_bad_plot_path_fails_before_the_work_and_a_failure_leaves_files_alone() {
     profile(".").refused("cannot write .");
     profile("tree.png").refused("write tree.svg");
 
-    fs::write(folder.path().join("old.svg"), "old").unwrap();
+    fs::write(folder.path().join("old.svg"), "<svg/>").unwrap();
     profile("old.svg").refused("99999");
     profile("new.svg").refused("99999");
-    assert_eq!(fs::read_to_string(folder.path().join("old.svg")).unwrap(), "old");
+    assert_eq!(fs::read_to_string(folder.path().join("old.svg")).unwrap(), "<svg/>");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from concurrent.futures import Executor
-from typing import SupportsIndex, TypedDict
+from typing import Any, SupportsIndex, TypedDict
 
 #: The side of the board, or a rectangle as ``(rows, columns)`` or ``"8x10"``.
 Size = SupportsIndex | tuple[int, int] | str
@@ -27,7 +27,7 @@ class Rules(_Moves, total=False):
 
 class _Search(_Moves, total=False):
     queen: Square | Iterable[Square] | None
-    board: File | None
+    board: File | Iterable[Any] | None
     kernel: str | None
     threads: int | None
 
