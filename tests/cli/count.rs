@@ -1,6 +1,8 @@
 //! `queens count` and `queens info`
 
-use queens::Kernel;
+use std::fs;
+
+use queens::{Kernel, Published};
 
 use crate::common::{finish, queens, run, table};
 
@@ -125,4 +127,85 @@ fn info_names_the_kernel_that_a_count_uses() {
     assert_eq!(info["kernel"], run("count 8 --format json").json()[0]["kernel"]);
     assert!(info["logical_cores"].as_u64().unwrap() >= 1);
     assert!(run("info").success().contains("portable"));
+}
+
+#[test]
+fn only_a_table_of_a_range_ends_with_a_summary() {
+    let table = run("count 1..9").success();
+    assert!(table.lines().last().unwrap().starts_with("9 of 9 counts matched"), "{table}");
+    for call in ["9", "9..9", "1..9 --quiet", "1..9 --format csv", "1..9 --format json"] {
+        assert!(!run(call).success().contains("matched"), "{call}");
+    }
+}
+
+#[test]
+fn a_plot_has_a_dot_for_each_size() {
+    let folder = tempfile::tempdir().unwrap();
+    let count = |call: &str| finish(queens(call).current_dir(&folder));
+    assert_eq!(count("count 4..8 --quiet --plot t.svg").success(), "2\n10\n4\n40\n92\n");
+    let svg = fs::read_to_string(folder.path().join("t.svg")).unwrap();
+    assert_eq!(svg.matches("<circle").count(), 5);
+    assert!(svg.contains("n = 8: 92 in") && svg.contains("5 of 5 counts matched"), "{svg}");
+
+    count("count 31..32 --plot missing/t.svg").refused("cannot write missing/t.svg");
+    count("count 32 --plot t.svg").refused("give a range");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_range_keeps_what_it_finished() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = queens("count 1..32 --threads 1 --plot t.svg");
+    command.current_dir(&folder).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.contains(" 92 ")));
+    let ran = crate::terminal::signal(child, nix::sys::signal::Signal::SIGINT);
+    assert_eq!(ran.status, Some(130));
+    let summary = lines.last().unwrap();
+    assert!(summary.contains("counts matched"), "{summary}");
+    assert!(fs::read_to_string(folder.path().join("t.svg")).unwrap().contains(&summary));
+}
+
+#[test]
+fn the_classes_and_the_symmetric_solutions_are_the_published_ones() {
+    let counts = run("count 1..14 --fundamental --format json --threads 3").json();
+    for (index, row) in table("counts.tsv")[1..=14].iter().enumerate() {
+        let fields = ["all", "count", "half_turn", "quarter_turn"];
+        assert_eq!(fields.map(|field| counts[index][field].as_str().unwrap()), row[1..]);
+        assert_eq!(counts[index]["published"], "match");
+    }
+    assert!(run("count 8 --fundamental").success().contains("matches OEIS A002562"));
+    assert_eq!(run("count 0 --fundamental --quiet").success(), "1\n");
+}
+
+#[test]
+fn the_verdicts_on_classes_use_the_published_table() {
+    for row in &table("counts.tsv")[..=27] {
+        let published = Published::fundamental(row[0].parse().unwrap());
+        assert_eq!(published.map_or(String::new(), |figure| figure.count.to_string()), row[2]);
+    }
+}
+
+#[test]
+fn a_checkpoint_serves_the_plain_count_and_the_classes() {
+    let folder = tempfile::tempdir().unwrap();
+    let count = |options| {
+        let arguments = format!("count 10 -q --checkpoint q.ckpt {options}");
+        finish(queens(&arguments).current_dir(&folder))
+    };
+    assert_eq!(count("--fundamental").success(), "92\n");
+    assert_eq!(count("").success(), "724\n");
+    assert_eq!(count("--fundamental").success(), "92\n");
+    count("--fundamental --shard 1/2").refused("not a shard");
+}
+
+#[test]
+fn classes_need_the_whole_board() {
+    for option in ["--black-rows 0x99", "--queen a1", "--partials first-row"] {
+        run(&format!("count 8 --fundamental {option}")).refused("whole board");
+    }
 }

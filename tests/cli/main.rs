@@ -13,13 +13,10 @@ mod checkpoint_folder;
 #[cfg(unix)]
 mod checkpoint_lost;
 mod common;
-mod compare;
 mod conventions;
 mod count;
-mod count_range;
 #[cfg(unix)]
 mod examples;
-mod fundamental;
 #[cfg(target_os = "linux")]
 mod gpu;
 mod list;
@@ -28,7 +25,6 @@ mod position;
 #[cfg(target_os = "linux")]
 mod result_files;
 mod solve;
-mod solve_weights;
 mod split;
 mod status;
 mod stress;

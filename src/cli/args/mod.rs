@@ -8,7 +8,6 @@ mod solver;
 mod study;
 mod values;
 mod variant;
-mod weights;
 mod workloads;
 
 pub use input::*;
@@ -19,5 +18,4 @@ pub use solver::*;
 pub use study::*;
 pub use values::*;
 pub use variant::*;
-pub use weights::*;
 pub use workloads::*;

@@ -75,3 +75,22 @@ pub fn short_text(text: &str) -> Result<Text, String> {
         _ => Err("give from 1 to 100 characters".into()),
     }
 }
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum SequenceFormat {
+    Text,
+    Json,
+    Csv,
+    /// The OEIS's lines of n and a value
+    Bfile,
+}
+
+impl From<SequenceFormat> for Format {
+    fn from(format: SequenceFormat) -> Self {
+        match format {
+            SequenceFormat::Text | SequenceFormat::Bfile => Self::Text,
+            SequenceFormat::Json => Self::Json,
+            SequenceFormat::Csv => Self::Csv,
+        }
+    }
+}

@@ -7,9 +7,8 @@ use queens::variant::{Shape, Variant};
 use queens::{MAX_N, Problem, Published};
 use serde::Serialize;
 
-use super::count::format::SequenceFormat;
 use super::count::verdict::provenance;
-use crate::cli::args::{self, Size, VariantArgs};
+use crate::cli::args::{self, SequenceFormat, Size, VariantArgs};
 use crate::cli::failure::Failure;
 use crate::cli::output::sheet::{Align, Sheet};
 use crate::cli::output::{self, Column, Report, Stream, Table};

@@ -6,7 +6,6 @@ pub mod plot;
 mod progress;
 mod report;
 pub mod sheet;
-mod ticker;
 mod words;
 
 pub use file::{FileKind, OutputFile, stdout};

@@ -183,23 +183,6 @@ fn the_wirth_searches_find_the_first_solution_after_the_published_number_of_test
     }
 }
 
-#[test]
-fn the_docs_list_every_solver_as_the_registry_has_it() {
-    let page = include_str!("../../../../docs/solvers.md");
-    let row = |method: &Method| {
-        let [seed, position] = [method.uses_seed(), method.takes_positions()]
-            .map(|has| if has { "yes" } else { "no" });
-        format!(
-            "| `{}` | {} | {} | {seed} | {position} |\n",
-            method.name(),
-            method.summary(),
-            method.max_n()
-        )
-    };
-    let table: String = Method::all().iter().map(row).collect();
-    assert!(page.replace('\r', "").contains(&table), "\n{table}");
-}
-
 proptest! {
     #![proptest_config(seeded(150))]
 

@@ -2,7 +2,6 @@
 
 mod checkpoint;
 pub mod effort;
-pub mod format;
 mod range;
 pub mod report;
 pub mod verdict;
@@ -14,13 +13,12 @@ use queens::variant::{Shape, Variant};
 use queens::{Count, Counter, Partials, Problem};
 
 use crate::cli::args::{
-    self, EngineArg, PlotArg, PositionArgs, ProgressArg, ReportArgs, ResourceArgs, Size,
-    TimeLimitArg, VariantArgs,
+    self, EngineArg, PlotArg, PositionArgs, ProgressArg, ReportArgs, ResourceArgs, SequenceFormat,
+    Size, TimeLimitArg, VariantArgs,
 };
 use crate::cli::failure::Failure;
 use crate::cli::{output, signals};
 use checkpoint::CheckpointArgs;
-use format::SequenceFormat;
 use report::{CountReport, Layout};
 
 /// Count the solutions, and compare the count with the published one

@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use queens::study::{OrderSurvey, StepCount};
 use serde::Serialize;
 
-use super::args::Args;
-use super::list::List;
+use super::{Args, List};
 use crate::cli::failure::Failure;
 use crate::cli::output::plot::{Axis, Mark, Plot, Series};
 use crate::cli::output::{self, Column, Format, Report, Table};

@@ -7,8 +7,7 @@ use queens::board::{Board, Symmetry};
 use queens::study::RowOrder;
 use serde::Serialize;
 
-use super::args::Args;
-use super::list::List;
+use super::{Args, List};
 use crate::cli::args::Input;
 use crate::cli::failure::Failure;
 use crate::cli::output::{self, Column, Format, Report, Table};

@@ -7,8 +7,7 @@ use queens::board::Square;
 use queens::study::{Backtrack, Event, RowOrder};
 use serde::Serialize;
 
-use super::args::Args;
-use super::list::List;
+use super::{Args, List};
 use crate::cli::failure::Failure;
 use crate::cli::output::{self, Report};
 
