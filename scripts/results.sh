@@ -8,7 +8,7 @@ usage() {
     cat <<'TEXT'
 Usage: scripts/results.sh [OPTION...] [SECTION...]
 
-Each section writes the page of its name. All are run, if none is named.
+Each section writes the page of its name. All but the last are run, if none is named.
 
   counts          The counts to n = 22, with times and verdicts
   engines         Each engine and kernel on one thread, and their ratios to the baselines
@@ -17,6 +17,7 @@ Each section writes the page of its name. All are run, if none is named.
   variants        The variants against textbook searches, and their largest counts
   compare         The solvers' race
   estimate        The calibration of queens estimate
+  large           The count of n = 24 and its record, in about a core-hour
 
   --classic PATH  A textbook bitmask search, to time beside the engines
   --slice PATH    A one-thread prototype of the colour split, likewise
@@ -47,7 +48,7 @@ while (($#)); do
         ;;
     --quick) quick=--quick ;;
     -h | --help) usage && exit ;;
-    counts | engines | scaling | bench | variants | compare | estimate) sections+=("$1") ;;
+    counts | engines | scaling | bench | variants | compare | estimate | large) sections+=("$1") ;;
     *) fail 2 "there is no option or section '$1'; see --help" ;;
     esac
     shift
@@ -72,9 +73,9 @@ pages=$scratch/pages
 mkdir "$pages"
 
 if [[ $quick ]]; then
-    last_n=16 all_n=13 split_n=15 vector_n=16 dfs_scaling_n=14 split_scaling_n=16
+    last_n=16 all_n=13 split_n=15 vector_n=16 dfs_scaling_n=14 split_scaling_n=16 large_n=16
 else
-    last_n=22 all_n=16 split_n=18 vector_n=20 dfs_scaling_n=17 split_scaling_n=20
+    last_n=22 all_n=16 split_n=18 vector_n=20 dfs_scaling_n=17 split_scaling_n=20 large_n=24
 fi
 
 # info LABEL: one line of `queens info`.
@@ -212,7 +213,8 @@ TEXT
     [[ -z $slice ]] || echo 'The baseline slice is a prototype of the colour split in C++, for AVX-512.'
     side_by_side "$all_n" ${classic:+classic} ${slice:+slice} "${kernels[@]/#/dfs/}" "${kernels[@]/#/split/}"
     side_by_side "$split_n" ${slice:+slice} "${kernels[@]/#/split/}"
-    ((${#vector_kernels[@]} == 0)) || side_by_side "$vector_n" ${slice:+slice} "${vector_kernels[@]/#/split/}"
+    ((${#vector_kernels[@]} == 0)) ||
+        side_by_side "$vector_n" ${slice:+slice} "${vector_kernels[@]/#/split/}" "${vector_kernels[@]/#/sweep/}"
 }
 
 # against_processes ENGINE N: a table of one count on T threads, and of T counts on one thread each.
@@ -237,15 +239,13 @@ against_processes() {
 
 ## $engine, n = $n
 
-| T | T threads: seconds | speed-up | T processes: seconds for each count | speed-up | threads / processes |
-|--:|--:|--:|--:|--:|--:|
-| 1 | $(quotient "$one" 1) | 1.00 | $(quotient "$one" 1) | 1.00 | 1.00 |
+| T | speed-up of T threads | speed-up of T processes | threads / processes |
+|--:|--:|--:|--:|
 TEXT
     for threads in "${thread_counts[@]}"; do
         shared=$(median "$engine.threads.$threads")
         apart=$(awk "BEGIN { print $(median "$engine.processes.$threads") / $threads }")
-        echo "| $threads | $(quotient "$shared" 1) | $(quotient "$one" "$shared") | $(quotient "$apart" 1)" \
-            "| $(quotient "$one" "$apart") | $(quotient "$apart" "$shared") |"
+        echo "| $threads | $(quotient "$one" "$shared") | $(quotient "$one" "$apart") | $(quotient "$apart" "$shared") |"
     done
 }
 
@@ -256,7 +256,7 @@ scaling() {
 queens count N --quiet --engine ENGINE --threads T
 \`\`\`
 
-One count on T threads stands against T separate processes, each of which makes the whole count on one
+One count on T threads is compared with T separate processes, each of which makes the whole count on one
 thread at the same time. The processes share nothing but the machine, so their speed-up is what it has to
 give. The last column is the share of that which the threads reach. Times are of whole processes. The
 commands take turns, each time is the median of $rounds, and every count is checked.
@@ -323,6 +323,18 @@ TEXT
 
 estimate() {
     QUEENS=$QUEENS "$root/scripts/calibrate-estimate.sh" ${quick:+"$quick"}
+}
+
+large() {
+    heading "The count of n = $large_n"
+    shown count "$large_n" --checkpoint large.ckpt
+    # shellcheck disable=SC2016
+    printf '```text\n%s\n```\n\n' "$(<"$scratch/output")"
+    echo 'The [checkpoint](large.ckpt) has the value of every unit, so anyone can sum it or audit it.'
+    echo
+    shown merge large.ckpt
+    # shellcheck disable=SC2016
+    printf '```text\n%s\n```\n' "$(<"$scratch/output")"
 }
 
 for section in "${sections[@]}"; do

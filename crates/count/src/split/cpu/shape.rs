@@ -39,7 +39,7 @@ impl Budget {
     /// The size beyond which so many threads gain little.
     pub fn ample(n: u32, threads: u64) -> u64 {
         match n {
-            ..=24 => (1000 + 480 * threads) * MB,
+            ..=24 => (500 + 1000 * threads) * MB,
             _ => (4000 + 2000 * threads) * MB,
         }
     }
@@ -48,8 +48,10 @@ impl Budget {
     pub fn new(bytes: u64, threads: usize) -> Self {
         let each = bytes / threads as u64 - FIXED_PER_THREAD;
         let size = |bytes: u64| usize::try_from(bytes).unwrap_or(usize::MAX);
+        // Many threads share their pieces, so each has more left for its own tables.
+        let tables = if threads < 8 { each / 5 } else { each / 3 };
         // What a thread has no use for goes to the shelf.
-        let (tables, lanes) = ((each / 5).min(400 * MB), (each / 8).min(400 * MB));
+        let (tables, lanes) = (tables.min(400 * MB), (each / 8).min(400 * MB));
         let shelf = each - tables - lanes - each / 10;
         Self {
             threads,
