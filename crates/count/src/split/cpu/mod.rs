@@ -356,7 +356,10 @@ impl Worker for CpuWorker<'_> {
         let (cpu, grid, block) = (self.cpu, self.grid, self.grid.block(unit));
         let (level, ranges) = (grid.level(block.strip), grid.ranges(&block));
         let (recipe, timesheet) = (cpu.recipe(grid, level, meter)?, &cpu.tier(level).timesheet);
-        let r0 = level.rows[0][random.within(block.r0.clone())];
+        // The least r0 of a block may have no cells.
+        let r0s = &level.rows[0][block.r0.clone()];
+        let r0s = &r0s[r0s.partition_point(|&r0| level.cells(r0, &ranges) == 0)..];
+        let r0 = r0s[random.below(r0s.len())];
         let sides = [0, 1, 2].map(|axis| recipe.side(axis, &ranges[axis]));
         let needed = [0, 1, 2]
             .map(|axis| Level::within(&level.lists()[axis][ranges[axis].clone()], r0).len());

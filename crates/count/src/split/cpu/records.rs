@@ -23,6 +23,9 @@ use crate::split::filter::Group;
 /// A line of the table is asked for this many probes before it is needed.
 const AHEAD: usize = 16;
 
+/// The records that can be read after a group's own. The look ahead begins after the probe in hand.
+const PADDING: usize = AHEAD + 1;
+
 /// The probes that are encoded together.
 const AT_ONCE: usize = 256;
 
@@ -46,11 +49,15 @@ struct Extent {
 impl Segment {
     pub fn groups(&self) -> impl Iterator<Item = Probes<'_>> {
         let records: &[u16] = bytemuck::cast_slice(&self.records);
-        self.groups.iter().map(move |Extent { first_record, probes, pairs, loads }| Probes {
-            records: &records[*first_record..][..probes.len() * (1 + loads)],
-            marks: self.marks.get(probes.clone()).unwrap_or_default(),
-            pairs: &self.pairs[pairs.clone()],
-            loads: *loads,
+        self.groups.iter().map(move |Extent { first_record, probes, pairs, loads }| {
+            let padded = &records[*first_record..][..(probes.len() + PADDING) * (1 + loads)];
+            Probes {
+                padded,
+                len: probes.len(),
+                marks: self.marks.get(probes.clone()).unwrap_or_default(),
+                pairs: &self.pairs[pairs.clone()],
+                loads: *loads,
+            }
         })
     }
 
@@ -70,8 +77,9 @@ impl Segment {
 /// The probes of one group, in blocks of rising rows or, under the load bound, by rising marks.
 #[derive(Clone, Copy)]
 pub(super) struct Probes<'a> {
-    /// For each probe its row of the table and then `loads` planes. The mapping goes on for `AHEAD` more.
-    records: &'a [u16],
+    /// For each probe its row of the table and then `loads` planes. Then come `PADDING` more records.
+    padded: &'a [u16],
+    len: usize,
     marks: &'a [Mark],
     pairs: &'a [Pair],
     loads: usize,
@@ -91,15 +99,14 @@ impl<'a> Probes<'a> {
     /// Under the load bound, those whose marks are at most this.
     #[inline(always)]
     pub fn up_to_mark(self, most: Mark) -> Self {
-        let probes = self.marks.partition_point(|&mark| mark <= most);
-        Self { records: &self.records[..probes * (1 + self.loads)], ..self }
+        Self { len: self.marks.partition_point(|&mark| mark <= most).min(self.len), ..self }
     }
 
     /// Asks for the first records, to have them by the time that the planes are made.
     #[inline(always)]
     pub fn prefetch<B: Bits>(&self, simd: B) {
         for line in 0..8 {
-            simd.prefetch(self.records.as_ptr().wrapping_add(32 * line));
+            simd.prefetch(self.padded.as_ptr().wrapping_add(32 * line));
             simd.prefetch(self.pairs.as_ptr().wrapping_add(32 * line));
         }
     }
@@ -109,7 +116,8 @@ impl<'a> Probes<'a> {
     pub fn up_to<const LOADS: usize>(&self, rows: usize) -> Records<'a> {
         assert!(LOADS == 0 || LOADS == self.loads);
         let loads = if LOADS == 0 { self.loads } else { LOADS };
-        let Range { start: next, end } = self.records.as_ptr_range();
+        let next = self.padded.as_ptr();
+        let end = next.wrapping_add(self.len * (1 + loads));
         Records { next, end, loads, rows, probes: PhantomData }
     }
 }
@@ -126,7 +134,7 @@ pub(super) struct Records<'a> {
 impl Records<'_> {
     #[inline(always)]
     pub fn row_ahead(&self) -> usize {
-        // SAFETY: `Encode` leaves this much room after the last record.
+        // SAFETY: `next` is at most `end`, after which the slice has over `AHEAD` more records.
         unsafe { self.next.add(AHEAD * (1 + self.loads)).read().into() }
     }
 }
@@ -168,7 +176,7 @@ impl BitRoutine for Encode<'_> {
             let probes: usize = lots.iter().map(|lot| lot.groups[index].len()).sum();
             probes * (1 + loads(queens, groups[index].depth))
         };
-        let words = some.clone().map(words).sum::<usize>() + AHEAD * (1 + loads(queens, 0));
+        let words = some.clone().map(words).sum::<usize>() + PADDING * (1 + loads(queens, 0));
         let records = MmapOptions::new().len(words * size_of::<u16>()).populate().map_anon()?;
         let mut segment =
             Segment { records, pairs: Vec::new(), groups: Vec::new(), marks: Vec::new() };
