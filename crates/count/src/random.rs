@@ -32,7 +32,7 @@ impl Random {
         self.0.next_u64()
     }
 
-    /// A number below `bound`, from one draw. No number's chance is off by more than 2^−64.
+    /// A number below `bound`, from one draw. No number's probability is off by more than 2^−64.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.next_u64()) * bound as u128) >> 64) as usize

@@ -222,7 +222,7 @@ impl<'a> Repair<'a> {
     /// Goes on for about this many looks at a diagonal. Returns labels from 0, once they are right.
     /// `cooled` goes from 0 to 1 in the course of an attempt.
     pub fn advance(&mut self, effort: usize, cooled: f64) -> Option<Vec<usize>> {
-        // A swap is kept with a chance of one in `rarity` for each clash that it adds. Small digraphs
+        // A swap is kept with a probability of one in `rarity` for each clash that it adds. Small digraphs
         // need the warmth to get out of dead ends, and in large ones it makes clashes too fast.
         let warmest = (3 * self.labels.len().isqrt()).clamp(20, 500);
         let rarity = (warmest as f64 / (1.0 - cooled)) as usize;

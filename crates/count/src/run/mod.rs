@@ -25,7 +25,7 @@ use crate::{Error, machine};
 /// time from the workers.
 const TICK: Duration = Duration::from_millis(50);
 
-/// The units to count, and the means.
+/// The units to count, and the resources for that.
 pub struct Run<'a, V = u128> {
     pub plan: &'a dyn Plan<V>,
     /// Counted in about this order.

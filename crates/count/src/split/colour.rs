@@ -1,6 +1,7 @@
 //! The geometry of one colour: two lattices of squares, and the diagonals that they share.
 
 use std::array::from_fn;
+use std::sync::OnceLock;
 
 use queens_board::bits;
 
@@ -12,6 +13,8 @@ pub(crate) type Diagonals = u64;
 /// The most rows or columns that a lattice has.
 pub(crate) const MAX_SIDE: usize = 16;
 
+type Squares = [[Diagonals; MAX_SIDE]; MAX_SIDE];
+
 /// The squares whose rows have one parity and whose columns have one parity.
 pub(crate) struct Lattice {
     pub rows: u32,
@@ -19,7 +22,7 @@ pub(crate) struct Lattice {
     /// The queens that stand on it in this level.
     pub queens: u32,
     /// The two diagonals through each square.
-    pub diagonals: [[Diagonals; MAX_SIDE]; MAX_SIDE],
+    pub diagonals: &'static Squares,
     /// 0 if its rows are the board's even ones, and 1 if they are the odd ones.
     pub row_parity: usize,
     pub column_parity: usize,
@@ -43,7 +46,12 @@ impl Lattice {
             1 << ((n as usize - 1 + column - row) / 2) | 1 << (32 + (row + column) / 2)
         };
         let is_on_board = |i, j| i < rows as usize && j < columns as usize;
-        let diagonals = from_fn(|i| from_fn(|j| if is_on_board(i, j) { through(i, j) } else { 0 }));
+        let of_square = |i, j| if is_on_board(i, j) { through(i, j) } else { 0 };
+        // Choosing the tiles makes so many lattices that their tables would slow a small count.
+        static MADE: [[[OnceLock<Box<Squares>>; 2]; 2]; 2 * MAX_SIDE + 1] =
+            [const { [const { [const { OnceLock::new() }; 2] }; 2] }; _];
+        let diagonals = MADE[n as usize][row_parity][column_parity]
+            .get_or_init(|| Box::new(from_fn(|i| from_fn(|j| of_square(i, j)))));
         Self { rows, columns, queens, diagonals, row_parity, column_parity, is_white: false }
     }
 
@@ -58,7 +66,7 @@ impl Lattice {
     }
 
     /// About how many placements use one row set and one column set: all orders of the columns,
-    /// times the chance that no pair shares a diagonal.
+    /// times the probability that no pair shares a diagonal.
     pub fn placements_per_class(&self) -> f64 {
         let queens = f64::from(self.queens);
         let orders: f64 = (1..=self.queens).map(f64::from).product();

@@ -11,7 +11,7 @@ use super::colour::{Colour, Diagonals, Lattice, MAX_SIDE};
 use super::units::Level;
 use crate::random::Random;
 
-/// A split that fewer probes of the sample speak for is mostly chance.
+/// A split that rests on fewer probes of the sample is mostly noise.
 const LEAST_EVIDENCE: usize = 4;
 
 /// The probes that use some diagonals, and that no later group takes.

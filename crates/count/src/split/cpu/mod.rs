@@ -8,6 +8,10 @@
 //!
 //! A `workspace` is one thread's memory for all that. A level's `recipe` has the `shape` and the filters
 //! of its tiles, and the `shelf` keeps the pieces that they share.
+//!
+//! At n = 22 the two inner loops take 60% of the time, and filtering and transposing the lanes 14%. The
+//! loops are bound by their loads of planes, so a table that fitted the L1 cache would save only 13%, and
+//! huge pages save next to nothing. `cargo bench --features stats --bench levels -- 20` times each level.
 
 mod arrays;
 mod bound;

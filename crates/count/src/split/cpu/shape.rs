@@ -39,7 +39,7 @@ impl Budget {
     /// The size beyond which so many threads gain little.
     pub fn ample(n: u32, threads: u64) -> u64 {
         match n {
-            ..=24 => (500 + 1000 * threads) * MB,
+            ..=24 => (1000 + 1000 * threads) * MB,
             _ => (4000 + 2000 * threads) * MB,
         }
     }
