@@ -39,6 +39,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
+use self::piece::Piece;
 use self::recipe::Recipe;
 pub(crate) use self::shape::Budget;
 use self::shape::Shape;
@@ -266,7 +267,8 @@ impl Batch {
 struct CpuWorker<'a> {
     cpu: &'a Cpu,
     grid: &'a Grid,
-    announced: Option<Arc<Batch>>,
+    /// The next batch, and the pieces that are to be freed before it.
+    announced: Option<(Arc<Batch>, Vec<Arc<Piece>>)>,
     /// The units of the run whose time is asked for, in ascending order, unless it has them all.
     expected: Option<Vec<Unit>>,
     workspace: Workspace,
@@ -324,10 +326,16 @@ impl CpuWorker<'_> {
 
 impl Worker for CpuWorker<'_> {
     fn announce(&mut self, units: &[Unit]) {
-        let batch = self.announced.insert(Arc::new(Batch::new(self.grid, units)));
+        let batch = Arc::new(Batch::new(self.grid, units));
         let mut begun = lock(&self.cpu.begun);
         begun.retain(|batch| batch.strong_count() > 0);
-        begun.push(Arc::downgrade(batch));
+        begun.push(Arc::downgrade(&batch));
+        drop(begun);
+        // Announcements come in order. Any later, a slow thread could drop what newer batches share.
+        let unfinished = self.cpu.unfinished();
+        let needless =
+            self.cpu.shelf.retain(|piece| unfinished.iter().any(|it| it.may_need(piece)));
+        self.announced = Some((batch, needless));
     }
 
     /// The units are all of one strip.
@@ -335,10 +343,8 @@ impl Worker for CpuWorker<'_> {
         if self.announced.is_none() {
             self.announce(units);
         }
-        let (batch, unfinished) =
-            (self.announced.take().expect("it is there"), self.cpu.unfinished());
-        self.cpu.shelf.retain(|piece| unfinished.iter().any(|batch| batch.may_need(piece)));
-        drop(unfinished);
+        let (batch, needless) = self.announced.take().expect("it is there");
+        drop(needless);
         self.work_on(&batch, meter)
     }
 

@@ -85,14 +85,12 @@ impl Shelf {
         }
     }
 
-    /// Drops the pieces that no thread holds, unless they pass.
-    pub fn retain(&self, passes: impl Fn(&Key) -> bool) {
+    /// Takes out the pieces that no thread holds, unless they pass. To unmap them takes time, so the
+    /// caller drops them when it holds no lock.
+    pub fn retain(&self, passes: impl Fn(&Key) -> bool) -> Vec<Arc<Piece>> {
         let mut contents = lock(&self.contents);
-        let dropped = Vec::from_iter(
-            contents.places.extract_if(|key, place| place.is_idle() && !passes(key)),
-        );
-        // To unmap them takes time, in which the others need not wait.
-        drop((contents, dropped));
+        let gone = contents.places.extract_if(|key, place| place.is_idle() && !passes(key));
+        gone.map(|(_, place)| place.piece).collect()
     }
 }
 
